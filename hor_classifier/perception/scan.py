@@ -1,0 +1,46 @@
+"""One sweep of a 2D laser scanner."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+MAX_BEAMS = 100_000
+
+
+def stamp_of(message: Any) -> int:
+    """The stamp in a ROS message's header, in nanoseconds."""
+    stamp = message.header.stamp
+    return int(stamp.sec) * 10**9 + int(stamp.nanosec)
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """The fields of a sensor_msgs/LaserScan that matter, in metres and radians.
+
+    Beam `i` points along `angle_min + i * angle_increment`. A range that is not strictly
+    between `range_min` and `range_max` is no usable return (REP 117).
+    """
+
+    ranges: ArrayLike
+    angle_min: float
+    angle_increment: float
+    range_min: float = 0.0
+    range_max: float = float("inf")
+    stamp_ns: int = 0
+    frame_id: str = ""
+
+    @classmethod
+    def from_message(cls, message: Any) -> Scan:
+        """Wrap a LaserScan from rclpy or rosbags, without copying its ranges."""
+        return cls(
+            message.ranges,
+            message.angle_min,
+            message.angle_increment,
+            message.range_min,
+            message.range_max,
+            stamp_of(message),
+            message.header.frame_id,
+        )
