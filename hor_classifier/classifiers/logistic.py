@@ -1,0 +1,113 @@
+"""Logistic regression, and softmax regression for more than two classes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from hor_classifier.arrays import Floats
+from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.estimator import Estimator
+from hor_classifier.classifiers.newton import fit_weights
+from hor_classifier.classifiers.quadric import Boundary, Quadric
+from hor_classifier.classifiers.spline import Ramps, Spline, place_knots
+from hor_classifier.errors import InputError
+
+_AXES = {
+    "linear": {"weights": "feature score"},
+    "quadratic": {
+        "center": "feature",
+        "weights": "feature score",
+        "quadratic": "score feature feature",
+    },
+    "spline": {"knots": "feature knot", "effects": "feature score knot"},
+}
+
+
+@dataclass(eq=False)
+class Logistic(Estimator):
+    """Log-odds that are `linear`, `quadratic` or a `spline` in the features.
+
+    The fit minimises the summed log loss plus `l2 * |w|**2 / 2`; the intercept is free. With
+    `standardize`, `w` are the weights of standardised features, so that units do not matter.
+    They never do for a spline, which has `knot_count` knots for each feature.
+    """
+
+    basis: str = "linear"
+    l2: float = 1.0
+    standardize: bool = False
+    knot_count: int = 7
+
+    search_grid = tuple(
+        {"basis": basis, "l2": l2, "standardize": True}
+        for basis in _AXES
+        for l2 in (0.1, 3.0, 100.0)
+    )
+
+    def _check_settings(self) -> None:
+        require(self.basis in _AXES, f"basis must be one of {', '.join(_AXES)}, not {self.basis!r}")
+        require(0 <= self.l2 < np.inf, f"l2 must be finite and not negative, not {self.l2}")
+        require(2 <= self.knot_count <= 100, f"knot_count must be 2 to 100, not {self.knot_count}")
+
+    def axes(self) -> Mapping[str, str]:
+        return {"intercept": "score", **_AXES[self.basis]}
+
+    def _fit(self, examples: Examples) -> None:
+        if self.basis == "spline":
+            self._fit_spline(examples)
+            return
+        width = examples.X.shape[1]
+        center, scale = np.zeros(width), np.ones(width)
+        if self.standardize:
+            center, scale = examples.center_and_scale()
+            examples = examples._replace(X=examples.X - center)
+        if self.basis == "linear":
+            intercept, self.weights_ = fit_weights(examples, np.asarray, self.l2 * scale**2)
+            self.intercept_ = intercept - center @ self.weights_
+        else:
+            self.center_ = center
+            self._fit_quadratic(examples, scale)
+
+    def _fit_quadratic(self, examples: Examples, scale: Floats) -> None:
+        width = len(scale)
+        first, second = np.triu_indices(width)
+
+        def monomials(X: Floats) -> Floats:
+            return np.vstack([X.T, X.T[first] * X.T[second]]).T
+
+        penalty = self.l2 * monomials(scale[None])[0] ** 2
+        self.intercept_, weights = fit_weights(examples, monomials, penalty)
+        self.weights_ = weights[:width]
+        self.quadratic_ = np.zeros((weights.shape[1], width, width))
+        self.quadratic_[:, first, second] = weights[width:].T
+
+    def _fit_spline(self, examples: Examples) -> None:
+        self.knots_ = place_knots(examples, self.knot_count)
+        gaps = np.diff(self.knots_)
+        intercept, rises = fit_weights(examples, Ramps(self.knots_), np.full(gaps.size, self.l2))
+        rises = rises.reshape(*gaps.shape, -1).transpose(0, 2, 1)
+        effects = np.insert(rises.cumsum(axis=2), 0, 0.0, axis=2)
+        # Curves that average zero read as evidence for or against.
+        level = effects.mean(axis=2)
+        self.effects_ = effects - level[:, :, None]
+        self.intercept_ = intercept + level.sum(axis=0)
+
+    def _prepare(self) -> None:
+        self._function: Spline | Quadric
+        if self.basis == "spline":
+            self._function = Spline(self.knots_, self.effects_, self.intercept_)
+        elif self.basis == "quadratic":
+            self._function = Quadric(self.intercept_, self.weights_, self.quadratic_, self.center_)
+        else:
+            self._function = Quadric(self.intercept_, self.weights_)
+
+    def _scores(self, X: Floats) -> Floats:
+        return self._function(X)
+
+    def boundary(self, class_index: int = 1, other_index: int = 0) -> Boundary:
+        """The log-odds of one class against another."""
+        if isinstance(self._function, Spline):
+            raise InputError("a spline has no coefficients; read knots_ and effects_ instead")
+        return self._function.boundary(class_index, other_index)
