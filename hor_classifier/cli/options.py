@@ -1,0 +1,127 @@
+"""The flags that several commands share, and what they stand for."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from hor_classifier.recordings import Recording
+
+
+def probability(text: str) -> float:
+    """An argparse type."""
+    if not 0 <= (value := float(text)) <= 1:
+        raise ArgumentTypeError(f"{text} is not between 0 and 1")
+    return value
+
+
+def add_scan_topic(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scan-topic", metavar="TOPIC", help="topic of scans or features, if the bag has several"
+    )
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default="default",
+        help="a model file, or a shipped model: default, single_scan or naive_bayes",
+    )
+
+
+def add_decision(parser: ArgumentParser) -> None:
+    """Add --min-probability and --prior."""
+    parser.add_argument(
+        "--min-probability",
+        type=probability,
+        default=0.5,
+        metavar="P",
+        help="least probability at which a candidate is a person (default: 0.5)",
+    )
+    parser.add_argument(
+        "--prior", type=probability, metavar="P", help="base rate to use in place of the model's"
+    )
+
+
+def add_recording(parser: ArgumentParser) -> None:
+    """Add the flags that say how a bag is read and labelled."""
+    add_scan_topic(parser)
+    parser.add_argument(
+        "--labels",
+        metavar="SOURCE",
+        help="a PoseArray or MarkerArray topic, a CSV of stamp_ns,x,y, or another bag "
+        "(default: /labels)",
+    )
+    parser.add_argument(
+        "--label-kind",
+        type=str.lower,
+        choices=("people", "legs"),
+        default="people",
+        help="what one label marks (default: people)",
+    )
+    parser.add_argument(
+        "--region",
+        metavar="FROM,TO[,FAR[,NEAR]]",
+        help="where labels are complete: bearings in degrees, ranges in metres (default: all)",
+    )
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    """Add INPUT..., --background and the flags of `add_recording`. Read them with `inputs`."""
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        type=Path,
+        metavar="INPUT",
+        help="a labelled bag, a CSV feature table, or a YAML list of recordings",
+    )
+    parser.add_argument(
+        "--background",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="BAG",
+        help="a bag with nobody in it; may be repeated",
+    )
+    add_recording(parser)
+
+
+def recording_fields(args: Namespace) -> dict[str, object]:
+    """The flags of `add_recording`, as `resolve` takes them."""
+    return {name: getattr(args, name) for name in ("scan_topic", "labels", "label_kind", "region")}
+
+
+def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[Recording | Path]:
+    """What the flags of `add_inputs` name, once it is sure that `outputs` would spoil none."""
+    from hor_classifier.files import check_output
+    from hor_classifier.recordings import files_of, resolve
+
+    found = resolve(args.inputs, args.background, **recording_fields(args))
+    models = [args.model] if "model" in args else []
+    for output in filter(None, outputs):
+        check_output(output, [*args.inputs, *args.background, *models, *files_of(found)])
+    return found
+
+
+def add_csv_output(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", type=Path, metavar="CSV", help="file to write (default: standard output)"
+    )
+
+
+@contextmanager
+def csv_output(path: Path | None, inputs: Iterable[str | Path]) -> Iterator[TextIO]:
+    """The stream that --output stands for. A file appears only once it is complete."""
+    from hor_classifier.files import atomic_output, check_output
+
+    if path is None:
+        yield sys.stdout
+        return
+    check_output(path, inputs)
+    with atomic_output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file

@@ -1,0 +1,22 @@
+"""Bags and feature tables in and out, and labels paired with scans."""
+
+from hor_classifier.recordings.bag import read_scans
+from hor_classifier.recordings.frames import EVERYWHERE, Frame, Region
+from hor_classifier.recordings.inputs import Recording, files_of, resolve
+from hor_classifier.recordings.pairing import read_frames
+from hor_classifier.recordings.tables import Table, read_table
+from hor_classifier.recordings.writer import write_bag
+
+__all__ = [
+    "EVERYWHERE",
+    "Frame",
+    "Recording",
+    "Region",
+    "Table",
+    "files_of",
+    "read_frames",
+    "read_scans",
+    "read_table",
+    "resolve",
+    "write_bag",
+]

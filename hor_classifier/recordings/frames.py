@@ -1,0 +1,74 @@
+"""A scan together with what is known about the people in it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hor_classifier.arrays import Ints, Mask, Points
+from hor_classifier.errors import InputError
+from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.scan import Scan
+
+LABEL_KINDS = ("people", "legs")
+
+
+@dataclass(frozen=True)
+class Region:
+    """A sector around the scanner, in degrees and metres. 90 to 270 is the half behind it."""
+
+    min_bearing: float = -180.0
+    max_bearing: float = 180.0
+    max_range: float = math.inf
+    min_range: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not -360 <= self.min_bearing < self.max_bearing <= 360:
+            raise InputError(
+                f"region {self}: bearings must rise, within ±360 degrees; "
+                "write a sector behind the scanner as 135,225"
+            )
+        if not 0 <= self.min_range < self.max_range:
+            raise InputError(f"region {self}: the far range must come first and exceed the near")
+
+    @classmethod
+    def parse(cls, text: str) -> Region:
+        """Read `min_bearing,max_bearing[,max_range[,min_range]]`."""
+        try:
+            numbers = [float(part) for part in text.split(",")]
+        except ValueError:
+            numbers = []
+        if not 2 <= len(numbers) <= 4:
+            raise InputError(f"region {text!r} is not FROM,TO[,FAR[,NEAR]], such as -80,12,8")
+        return cls(*numbers)
+
+    def __str__(self) -> str:
+        near = f"{self.min_range:g} to " if self.min_range else "within "
+        return f"{self.min_bearing:g}° to {self.max_bearing:g}°, {near}{self.max_range:g} m"
+
+    def contains(self, points: Points) -> Mask:
+        turn = (np.degrees(np.angle(points)) - self.min_bearing) % 360
+        distance = np.abs(points)
+        in_range = (self.min_range <= distance) & (distance <= self.max_range)
+        inside: Mask = in_range & (turn <= self.max_bearing - self.min_bearing)
+        return inside
+
+
+EVERYWHERE = Region()
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One scan and its `labels`, which lie in the scan's frame and are complete within `region`.
+
+    None means "not labelled", and no points "nobody here". Only a simulator knows
+    `person_beams`: for each beam, the index of the label that it hit, or -1.
+    """
+
+    scan: Scan | Observation
+    labels: Points | None = None
+    label_kind: str = "people"
+    region: Region = EVERYWHERE
+    person_beams: Ints | None = None
