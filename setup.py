@@ -1,28 +1,50 @@
-import re
-from glob import glob
 from pathlib import Path
+from xml.etree import ElementTree
 
 from setuptools import find_packages, setup
 
 NAME = "hor_classifier"
-FACADE = (Path(__file__).parent / NAME / "__init__.py").read_text()
+MANIFEST = ElementTree.parse("package.xml")
+
+
+def shared(folder: str, pattern: str) -> tuple[str, list[str]]:
+    return f"share/{NAME}/{folder}", [str(path) for path in Path(folder).glob(pattern)]
+
 
 setup(
     name=NAME,
-    version=re.findall(r'__version__ = "(.+)"', FACADE)[0],
-    description="Tell people from furniture in 2D laser scans",
-    license="Apache-2.0",
+    version=MANIFEST.findtext("version"),
+    description=MANIFEST.findtext("description"),
+    license=MANIFEST.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed", "models/*.yaml", "learning/report/*"]},
+    package_data={"": ["py.typed", "models/*.yaml", "*.html", "*.css", "*.js"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
-        (f"share/{NAME}", ["package.xml"]),
-        (f"share/{NAME}/launch", glob("launch/*.launch.py")),
-        (f"share/{NAME}/config", glob("config/*")),
+        (f"share/{NAME}", ["package.xml", "resource/path.dsv"]),
+        shared("launch", "*.launch.py"),
+        shared("config", "*.*"),
     ],
     install_requires=[
-        "numpy>=1.21", "scipy>=1.8", "PyYAML", "rosbags", "scikit-learn", "matplotlib", "joblib", "tqdm",
+        "numpy>=1.21",
+        "scipy>=1.8",
+        "PyYAML",
+        "joblib",
+        "matplotlib",
+        "rosbags>=0.11.9",
+        "scikit-learn",
+        "tqdm",
     ],
-    entry_points={"console_scripts": ["hor-classifier = hor_classifier.cli:main"]},
+    extras_require={
+        "test": ["pytest<9", "hypothesis"],  # launch_testing's plug-in fails under pytest 9
+        "dev": ["dask[distributed]", "import-linter", "mypy", "playwright", "ruff", "types-PyYAML"],
+    },
+    entry_points={
+        "console_scripts": [
+            "hor-classifier = hor_classifier.cli:main",
+            "classifier_node = hor_classifier.ros.classifier_node:main",
+            "trainer_node = hor_classifier.ros.trainer_node:main",
+            "player_node = hor_classifier.ros.player_node:main",
+        ]
+    },
 )

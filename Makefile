@@ -1,0 +1,49 @@
+# Each target first installs what it needs into .venv.
+PYTHON ?= python3
+DATA ?= ../shared/data/train
+BIN := .venv/bin
+
+export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
+# Set by the ROS wheels of one environment, it would stop those of .venv from loading.
+unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
+
+.PHONY: demo test lint browser models bench
+
+demo: .venv/installed
+	$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG")
+
+test: lint browser
+	$(BIN)/python -m pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+browser:
+	@command -v chromium >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq chromium >/dev/null; } \
+		|| echo "Chromium is not installed, so the report's browser test will be skipped."
+
+models: .venv/installed
+	$(BIN)/python training/build_models.py "$(DATA)"
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/run.py
+
+# A sourced ROS is used as it is, with the numpy that its messages were compiled against.
+.venv/installed: setup.py test/ros-wheels.txt
+	if $(PYTHON) -c 'import rclpy' 2>/dev/null; then \
+		$(PYTHON) -m venv --system-site-packages .venv && $(BIN)/pip install -q -e . \
+			"numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)')"; \
+	else \
+		$(PYTHON) -m venv .venv && $(BIN)/pip install -q -e . && { \
+			$(BIN)/pip install -q -r test/ros-wheels.txt \
+			|| echo "No ROS is sourced and its wheels did not install: going on without ROS."; }; \
+	fi
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install -q -e '.[test,dev]'
+	touch $@

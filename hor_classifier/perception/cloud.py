@@ -1,0 +1,84 @@
+"""PointCloud2 as a numpy structured array, for messages from rclpy and rosbags alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hor_classifier.arrays import Points
+from hor_classifier.errors import InputError
+from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.scan import MAX_BEAMS, stamp_of
+
+Cloud = NDArray[np.void]
+
+# The datatypes of sensor_msgs/PointField.
+FIELD_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
+POSITION_FIELDS = ("x", "y", "z")
+ODOMETRY_FIELDS = ("odometry_x", "odometry_y", "odometry_yaw")
+
+
+def read_cloud(message: Any) -> Cloud:
+    """The points of a PointCloud2 in any layout, with every field that holds a single number."""
+    if message.height * message.width > MAX_BEAMS:
+        raise InputError(f"the cloud has more than the limit of {MAX_BEAMS:,} points")
+    order = ">" if message.is_bigendian else "<"
+    fields = [
+        field for field in message.fields if field.count <= 1 and field.datatype in FIELD_TYPES
+    ]
+    try:
+        layout = np.dtype(
+            {
+                "names": [field.name for field in fields],
+                "formats": [order + FIELD_TYPES[field.datatype] for field in fields],
+                "offsets": [field.offset for field in fields],
+                "itemsize": message.point_step,
+            }
+        )
+        shape = (message.height, message.width)
+        strides = (max(message.row_step, message.width * message.point_step), message.point_step)
+        if len(message.data) < message.height * message.width * message.point_step:
+            raise ValueError("its data is shorter than its points")
+        return np.ndarray(shape, layout, message.data, strides=strides).ravel()
+    except (ValueError, TypeError, OverflowError) as error:
+        raise InputError(f"the cloud is malformed: {error}") from error
+
+
+def make_cloud(position: Points, columns: Mapping[str, ArrayLike], dtype: str = "<f4") -> Cloud:
+    """Points with the float32 `x, y, z` that RViz and PCL expect, then `columns` as `dtype`."""
+    layout = [(name, "<f4") for name in POSITION_FIELDS] + [(name, dtype) for name in columns]
+    cloud = np.zeros(len(position), layout)
+    for name, values in {"x": position.real, "y": position.imag, **columns}.items():
+        cloud[name] = values
+    return cloud
+
+
+def cloud_from_observation(observation: Observation) -> Cloud:
+    """A point for each segment, with its features and the scanner's odometry in full precision."""
+    columns: dict[str, ArrayLike] = dict(
+        zip(observation.names, observation.features.T, strict=True)
+    )
+    if observation.odometry is not None:
+        columns.update(zip(ODOMETRY_FIELDS, observation.odometry[:3], strict=True))
+    return make_cloud(observation.position, columns, "<f8")
+
+
+def observation_from_cloud(message: Any) -> Observation:
+    """Read a features cloud. Without `x` and `y` fields, the positions are NaN."""
+    cloud = read_cloud(message)
+    columns = {name: cloud[name].astype(np.float64) for name in cloud.dtype.names or ()}
+    position = np.empty(len(cloud), np.complex128)
+    position.real, position.imag, _ = (columns.pop(name, np.nan) for name in POSITION_FIELDS)
+    travelled = [columns.pop(name) for name in ODOMETRY_FIELDS if name in columns]
+    odometry = None
+    if len(cloud) and len(travelled) == len(ODOMETRY_FIELDS) and np.isfinite(travelled).all():
+        x, y, yaw = (float(column[0]) for column in travelled)
+        odometry = Pose(x, y, yaw)
+    features = np.reshape(list(columns.values()), (len(columns), len(cloud))).T
+    return Observation(
+        position, tuple(columns), features, stamp_of(message), message.header.frame_id, odometry
+    )
