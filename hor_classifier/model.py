@@ -154,7 +154,8 @@ class Model:
         tree[f"{_END}{zlib.crc32(repr(tree).encode()):08x}"] = True
         with atomic_output(Path(path)) as temporary:
             temporary.write_text(format_parameters({"model": tree}), encoding="utf-8")
-            self.from_parameters(read_parameters(temporary))
+            if temporary.is_file():  # Not a pipe.
+                self.from_parameters(read_parameters(temporary))
 
 
 def _settings_section(settings: Any) -> dict[str, Any]:

@@ -26,6 +26,25 @@ class Examples(NamedTuple):
     def rows(self, chosen: Any) -> Examples:
         return Examples(self.X[chosen], self.target[chosen], self.weight[chosen], self.classes)
 
+    def members(self) -> list[Ints]:
+        """The row numbers of each class."""
+        return [np.flatnonzero(self.target == k) for k in range(len(self.classes))]
+
+    def thinned(self, limit: int) -> Examples:
+        """At most `limit` evenly spaced rows. The commonest classes give up rows first."""
+        kept: list[Ints] = []
+        for rows in sorted(self.members(), key=len):
+            count = min(len(rows), max(limit // (len(self.classes) - len(kept)), 1))
+            kept.append(rows[np.arange(count) * len(rows) // count])
+            limit -= count
+        return self.rows(np.sort(np.concatenate(kept)))
+
+    def reweighted(self, class_weights: Floats) -> Examples:
+        """The same rows, with each class's weights scaled to the given total."""
+        return self._replace(
+            weight=self.weight * (class_weights / self.class_weights())[self.target]
+        )
+
     def class_weights(self) -> Floats:
         return np.bincount(self.target, self.weight, len(self.classes)).astype(float)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +20,7 @@ class Classifier(ABC):
 
     classes_: NDArray[Any]
     # The settings among which training chooses.
-    search_grid: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
+    search_grid: Sequence[Mapping[str, Any]] = ({},)
 
     @abstractmethod
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Classifier:
@@ -32,12 +32,7 @@ class Classifier(ABC):
 
     @abstractmethod
     def state(self) -> State:
-        """All that `from_state` needs to rebuild the fitted classifier."""
-
-    @classmethod
-    @abstractmethod
-    def from_state(cls, state: State) -> Classifier:
-        """Rebuild a fitted classifier; raise ValueError if the state is not a sound one."""
+        """All that `restore` needs to rebuild the fitted classifier."""
 
     def axes(self) -> Mapping[str, str]:
         """The axis names of the state's arrays, such as `{"mean": "class feature"}`."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from numbers import Integral, Real
 from typing import TypeVar
@@ -18,6 +19,7 @@ from hor_classifier.errors import InputError
 Self = TypeVar("Self", bound="Estimator")
 
 _SETTING_TYPES: dict[type, type] = {bool: bool, int: Integral, float: Real, str: str}
+_BLOCK_ROWS = 512
 _AGAINST_AND_FOR = np.array([1.0, -1.0])
 
 
@@ -67,14 +69,14 @@ class Estimator(Classifier):
             raise InputError(
                 f"the classifier takes {self._width} features, not {features.shape[1]}"
             )
-        scores = self._scores(features)
+        scores = in_blocks(self._scores, features)
         if scores.shape[1] > 1:
             return log_softmax(scores)
         log_posteriors: Floats = -np.logaddexp(0.0, scores * _AGAINST_AND_FOR)
         return log_posteriors
 
     def log_odds(self, X: Floats, class_index: int) -> Floats:
-        scores = self._scores(X)
+        scores = in_blocks(self._scores, X)
         if scores.shape[1] > 1:
             return log_odds_of(scores, class_index)
         return scores[:, 0] if class_index else -scores[:, 0]
@@ -85,6 +87,7 @@ class Estimator(Classifier):
 
     @classmethod
     def from_state(cls: type[Self], state: State) -> Self:
+        """Rebuild a fitted classifier; raises KeyError or ValueError for a damaged state."""
         self = cls(**{setting.name: state[setting.name] for setting in fields(cls)})
         self.classes_ = np.asarray(state["classes"])
         count = len(self.classes_)
@@ -95,9 +98,17 @@ class Estimator(Classifier):
         sizes = {"class": count, "score": 1 if count == 2 else count}
         for name, axes in self.axes().items():
             setattr(self, f"{name}_", _checked_array(name, state[name], axes.split(), sizes))
-        self._prepare()
+        with np.errstate(over="raise", divide="raise", invalid="raise"):
+            self._prepare()
         self._width = sizes["feature"]
         return self
+
+
+def in_blocks(function: Callable[[Floats], Floats], X: Floats) -> Floats:
+    """Apply a function of rows a block at a time, which bounds the memory that it takes."""
+    if len(X) <= _BLOCK_ROWS:
+        return function(X)
+    return np.vstack([function(X[i : i + _BLOCK_ROWS]) for i in range(0, len(X), _BLOCK_ROWS)])
 
 
 def _checked_array(name: str, value: ArrayLike, axes: list[str], sizes: dict[str, int]) -> Floats:

@@ -30,8 +30,8 @@ class Gaussian(Generative):
     def _fit(self, examples: Examples) -> None:
         self.prior_ = examples.class_priors()
         means, deviations = [], []
-        for k in range(len(self.classes_)):
-            X, _, weight, _ = examples.rows(examples.target == k)
+        for rows in examples.members():
+            X, weight = examples.X[rows], examples.weight[rows]
             # Measured from a member, a constant feature's mean is exact.
             means.append(X[0] + np.average(X - X[0], axis=0, weights=weight))
             deviations.append((X - means[-1]) * np.sqrt(weight / weight.sum())[:, None])
@@ -73,3 +73,60 @@ class NaiveBayes(Gaussian):
     def _draw(self, class_index: int, count: int, rng: np.random.Generator) -> Floats:
         mean = self.mean_[class_index]
         return rng.normal(mean, np.sqrt(self.variance_[class_index]), (count, len(mean)))
+
+
+@dataclass(eq=False)
+class QuadraticDiscriminant(Gaussian):
+    """A covariance for each class. `shrinkage` blends it with the pooled variances, from 0 to 1."""
+
+    shrinkage: float = 0.0
+
+    search_grid = tuple({"shrinkage": shrinkage} for shrinkage in (0.001, 0.03, 0.3))
+
+    def _check_settings(self) -> None:
+        require(0 <= self.shrinkage <= 1, f"shrinkage must be 0 to 1, not {self.shrinkage}")
+
+    def axes(self) -> Mapping[str, str]:
+        return {"prior": "class", "mean": "class feature", "covariance": "class feature feature"}
+
+    def _fit_spread(self, deviations: list[Floats], variance: Floats) -> None:
+        own = np.array([rows.T @ rows for rows in deviations])
+        self.covariance_ = self._regularised(own, np.tensordot(self.prior_, own, 1), variance)
+
+    def _regularised(self, covariance: Floats, pooled: Floats, variance: Floats) -> Floats:
+        """Shrunk, and with no direction so narrow that the inverse would fail."""
+        shrunk = (1 - self.shrinkage) * covariance + self.shrinkage * np.diag(pooled.diagonal())
+        unit = np.sqrt(np.outer(variance, variance))
+        values, vectors = np.linalg.eigh(shrunk / unit)
+        floored = vectors * np.maximum(values, _VARIANCE_FLOOR)[..., None, :]
+        regularised: Floats = floored @ vectors.swapaxes(-1, -2) * unit
+        return regularised
+
+    def _prepare(self) -> None:
+        roots = np.linalg.cholesky(self.covariance_)
+        self._roots = np.broadcast_to(roots, (len(self.classes_), *roots.shape[-2:]))
+        whitening = np.linalg.inv(self._roots)
+        precision = whitening.swapaxes(1, 2) @ whitening
+        center = self.mean_.mean(axis=0)
+        offset = self.mean_ - center
+        linear = np.einsum("kij,kj->ki", precision, offset)
+        log_volume = np.log(self._roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        constant = self._log_prior() - log_volume - (offset * linear).sum(axis=1) / 2
+        quadratic = (precision[0] - precision) / 2
+        self._quadric = Quadric(constant, linear.T, quadratic if quadratic.any() else None, center)
+
+    def _draw(self, class_index: int, count: int, rng: np.random.Generator) -> Floats:
+        noise = rng.standard_normal((count, self._width))
+        drawn: Floats = self.mean_[class_index] + noise @ self._roots[class_index].T
+        return drawn
+
+
+class LinearDiscriminant(QuadraticDiscriminant):
+    """One covariance for all classes, so that the quadratic terms cancel."""
+
+    def axes(self) -> Mapping[str, str]:
+        return {**super().axes(), "covariance": "feature feature"}
+
+    def _fit_spread(self, deviations: list[Floats], variance: Floats) -> None:
+        pooled = np.tensordot(self.prior_, [rows.T @ rows for rows in deviations], 1)
+        self.covariance_ = self._regularised(pooled, pooled, variance)

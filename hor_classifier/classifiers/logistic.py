@@ -10,9 +10,10 @@ import numpy as np
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.checks import Examples, require
 from hor_classifier.classifiers.estimator import Estimator
+from hor_classifier.classifiers.knots import place_knots
 from hor_classifier.classifiers.newton import fit_weights
 from hor_classifier.classifiers.quadric import Boundary, Quadric
-from hor_classifier.classifiers.spline import Ramps, Spline, place_knots
+from hor_classifier.classifiers.spline import Ramps, Spline
 from hor_classifier.errors import InputError
 
 _AXES = {

@@ -1,39 +1,11 @@
-"""An additive model: for each feature, a piecewise-linear curve that is flat beyond its knots.
-
-Knots are `(d, m)`, rising along each row. A feature that needs fewer repeats its last one.
-"""
+"""An additive model: for each feature, a piecewise-linear curve that is flat beyond its knots."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, require
-
-_TAIL = 0.01  # The share of examples beyond each outer knot.
-_ROWS_PER_CLASS = 20_000  # Plenty to find quantiles.
-_MIN_GAP = 1e-9  # Relative; closer knots differ by rounding alone.
-
-
-def place_knots(examples: Examples, count: int) -> Floats:
-    """Quantiles of each feature, with the classes weighing the same so that a rare one counts."""
-    members = [np.flatnonzero(examples.target == k) for k in range(len(examples.classes))]
-    few = examples.rows(np.concatenate([m[:: len(m) // _ROWS_PER_CLASS + 1] for m in members]))
-    weight = few.weight / few.class_weights()[few.target]
-    return np.array([_feature_knots(column, weight, count) for column in few.X.T])
-
-
-def _feature_knots(column: Floats, weight: Floats, count: int) -> Floats:
-    knots, index = np.unique(column, return_inverse=True)
-    if len(knots) > count:
-        mass = np.bincount(index, weight)
-        # Shrink each much-repeated value until it claims about one knot.
-        for _ in range(count):
-            mass = np.minimum(mass, mass.sum() / (count - 1))
-        levels = np.linspace(_TAIL, 1 - _TAIL, count) * (1 - 1e-9) * mass.sum()
-        knots = knots[mass.cumsum().searchsorted(levels)]
-    knots = knots[np.append(True, np.diff(knots) > _MIN_GAP * abs(knots).max() + 1e-100)]
-    return np.pad(knots, (0, count - len(knots)), mode="edge")
+from hor_classifier.classifiers.checks import require
 
 
 def _inverse_gaps(knots: Floats) -> Floats:

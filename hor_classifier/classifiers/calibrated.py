@@ -1,0 +1,88 @@
+"""Posteriors for classifiers that only give a decision value (Platt 1999)."""
+
+from __future__ import annotations
+
+import copy
+from abc import abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hor_classifier.arrays import Floats
+from hor_classifier.classifiers.checks import Examples, checked_features, require
+from hor_classifier.classifiers.estimator import Estimator, in_blocks
+from hor_classifier.classifiers.logistic import Logistic
+from hor_classifier.classifiers.quadric import Boundary, Quadric
+
+_FOLDS = 3
+_CALIBRATION_ROWS = 30_000
+
+
+class Calibrated(Estimator):
+    """Decides on standardised features, then maps the decision by logistic regression.
+
+    That map is fitted to decisions on held-out rows, since those on training rows are too sure.
+    """
+
+    @abstractmethod
+    def _fit_decision(self, examples: Examples) -> None: ...
+
+    @abstractmethod
+    def _decide(self, Z: Floats) -> Floats:
+        """`(n, scores)` decision values for standardised features."""
+
+    def axes(self) -> Mapping[str, str]:
+        return {"center": "feature", "scale": "feature", "gain": "score score", "offset": "score"}
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Decision values before calibration: `(n, 1)` for two classes, else `(n, K)`."""
+        return in_blocks(self._decide, (checked_features(X) - self.center_) / self.scale_)
+
+    def _fit(self, examples: Examples) -> None:
+        self.center_, self.scale_ = examples.center_and_scale()
+        examples = examples._replace(X=(examples.X - self.center_) / self.scale_)
+        self._fit_decision(examples)
+        few = examples.thinned(_CALIBRATION_ROWS)
+        platt = Logistic(l2=0.1, standardize=True).fit(
+            self._held_out_decisions(few),
+            few.target,
+            few.reweighted(examples.class_weights()).weight,
+        )
+        self.gain_, self.offset_ = platt.weights_, platt.intercept_
+
+    def _held_out_decisions(self, examples: Examples) -> Floats:
+        members = examples.members()
+        count = min(_FOLDS, *map(len, members))
+        if count == 1:  # A class of one example cannot be held out.
+            return in_blocks(self._decide, examples.X)
+        # Runs of rows, since neighbouring scans are near copies.
+        fold = np.empty(len(examples.X), dtype=int)
+        for rows in members:
+            fold[rows] = np.arange(len(rows)) * count // len(rows)
+        decisions = np.empty(one_against_rest(examples).shape)
+        for index in range(count):
+            rival = copy.copy(self)
+            rival._fit_decision(examples.rows(fold != index))
+            decisions[fold == index] = in_blocks(rival._decide, examples.X[fold == index])
+        return decisions
+
+    def _prepare(self) -> None:
+        require((self.scale_ > 0).all(), "scale must be positive")
+
+    def _scores(self, X: Floats) -> Floats:
+        return self._decide((X - self.center_) / self.scale_) @ self.gain_ + self.offset_
+
+    def _linear_boundary(self, weights: Floats, intercept: Floats, *pair: int) -> Boundary:
+        """The calibrated boundary, for a decision of the form `Z @ weights + intercept`."""
+        linear = (weights / self.scale_[:, None]) @ self.gain_
+        constant = intercept @ self.gain_ + self.offset_
+        return Quadric(constant, linear, center=self.center_).boundary(*pair)
+
+
+def one_against_rest(examples: Examples) -> Floats:
+    """`(n, scores)` targets: +1 for a row's own class and -1 for the others."""
+    count = len(examples.classes)
+    return np.where(
+        examples.target[:, None] == ([1] if count == 2 else np.arange(count)), 1.0, -1.0
+    )

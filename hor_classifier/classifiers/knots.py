@@ -1,0 +1,34 @@
+"""Where to cut each feature's range, for splines and histograms."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from hor_classifier.arrays import Floats
+from hor_classifier.classifiers.checks import Examples
+
+_TAIL = 0.01  # The share of examples beyond each outer knot.
+_ROWS = 40_000  # Plenty to find quantiles.
+_MIN_GAP = 1e-9  # Relative; closer knots differ by rounding alone.
+
+
+def place_knots(examples: Examples, count: int) -> Floats:
+    """`(d, count)` rising quantiles, the classes weighing the same so that a rare one counts.
+
+    A feature that needs fewer knots, such as a boolean, repeats its last one.
+    """
+    few = examples.thinned(_ROWS).reweighted(np.ones(len(examples.classes)))
+    return np.array([_feature_knots(column, few.weight, count) for column in few.X.T])
+
+
+def _feature_knots(column: Floats, weight: Floats, count: int) -> Floats:
+    knots, index = np.unique(column, return_inverse=True)
+    if len(knots) > count:
+        mass = np.bincount(index, weight)
+        # Shrink each much-repeated value until it claims about one knot.
+        for _ in range(count):
+            mass = np.minimum(mass, mass.sum() / (count - 1))
+        levels = np.linspace(_TAIL, 1 - _TAIL, count) * (1 - 1e-9) * mass.sum()
+        knots = knots[mass.cumsum().searchsorted(levels)]
+    knots = knots[np.append(True, np.diff(knots) > _MIN_GAP * abs(knots).max() + 1e-100)]
+    return np.pad(knots, (0, count - len(knots)), mode="edge")
