@@ -1,0 +1,105 @@
+"""Random rooms and furniture, as edges at the height of the scan plane."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+import numpy as np
+
+from hor_classifier.arrays import Points
+from hor_classifier.simulation.shapes import NOTHING, box, line, oval, post, random_folds
+
+SEAT, TABLE_TOP = 0.45, 0.75  # m above the floor
+
+
+def four_legs(length: float, width: float, leg: Points) -> Points:
+    return np.concatenate([leg + corner for corner in box(length, width)[:, 0]])
+
+
+def chair(rng: np.random.Generator, height: float) -> Points:
+    size = rng.uniform(0.38, 0.5)
+    if height > SEAT + 0.05:
+        return oval(rng.uniform(0.02, 0.06), size / 2, -size / 2)
+    if height > SEAT - 0.05:
+        return box(size, size)
+    if rng.random() < 0.3:
+        return post(0.03)
+    return four_legs(size, size, post(rng.uniform(0.01, 0.025)))
+
+
+def table(rng: np.random.Generator, height: float) -> Points:
+    length, width, leg = rng.uniform(0.8, 2), rng.uniform(0.6, 1), rng.uniform(0.03, 0.08)
+    parts = [four_legs(length, width, box(leg, leg)) if height < TABLE_TOP else NOTHING]
+    for side in rng.choice([1j, -1j], rng.integers(5)):
+        place = complex(rng.uniform(-length, length) / 2, 0) + side * rng.uniform(0.4, 0.9) * width
+        parts.append(chair(rng, height) * -side * cmath.rect(1, rng.normal(0, 0.3)) + place)
+    return np.concatenate(parts)
+
+
+def pillar(rng: np.random.Generator, height: float) -> Points:
+    radius = math.exp(rng.uniform(math.log(0.02), math.log(0.3)))
+    return post(radius) if rng.random() < 0.6 else box(2 * radius, 2 * radius)
+
+
+def railing(rng: np.random.Generator, height: float) -> Points:
+    one, pitch = post(rng.uniform(0.012, 0.06)), rng.uniform(0.15, 1.5)
+    return np.concatenate([one + pitch * index for index in range(rng.integers(3, 9))])
+
+
+def cabinet(rng: np.random.Generator, height: float) -> Points:
+    return box(rng.uniform(0.25, 1.8), rng.uniform(0.2, 0.8))
+
+
+def panel(rng: np.random.Generator, height: float) -> Points:
+    return box(rng.uniform(0.2, 1.0), 0.03)
+
+
+def heap(rng: np.random.Generator, height: float) -> Points:
+    """Bags, plants and whatever else gathers in a corner."""
+    places = rng.normal(0, 0.2, (rng.integers(3, 8), 2)) @ [1, 1j]
+    sizes = np.exp(rng.uniform(math.log(0.015), math.log(0.2), (len(places), 2)))
+    return np.concatenate(
+        [oval(*size, place, random_folds(rng, 0.2)) for size, place in zip(sizes, places)]
+    )
+
+
+def furniture(rng: np.random.Generator, height: float) -> Points:
+    """One piece, turned at random about the origin."""
+    kinds = (chair, chair, table, table, pillar, pillar, railing, cabinet, cabinet, panel, heap)
+    return kinds[rng.integers(len(kinds))](rng, height) * cmath.rect(1, rng.uniform(0, math.tau))
+
+
+def wall(rng: np.random.Generator, start: complex, end: complex, features: float) -> Points:
+    """A wall with doorways, recesses and buttresses, `features` of them to the metre."""
+    length = abs(end - start)
+    corners, along = [0j], rng.exponential(1 / features)
+    while along < length - 1.2:
+        span, depth = (rng.uniform(0.7, 1.1), rng.choice([-0.1, -0.25, -2.5]))
+        if rng.random() < 0.4:
+            span, depth = rng.uniform(0.08, 0.6), rng.uniform(0.05, 0.4)
+        corners += [along, along + 1j * depth, along + span + 1j * depth, along + span]
+        along += span + 0.1 + rng.exponential(1 / features)
+    return line(*corners, length) * (end - start) / length + start
+
+
+def room(rng: np.random.Generator, height: float, kind: str = "room") -> Points:
+    """A `room`, `hall`, `corridor` or `yard` (no walls), with the origin left clear."""
+    (shortest, longest), (narrowest, widest), density = {
+        "room": ((5, 12), (4, 9), 0.35),
+        "hall": ((12, 24), (10, 18), 0.1),
+        "corridor": ((20, 50), (1.8, 3.5), 0.08),
+        "yard": ((15, 30), (15, 30), 0.04),
+    }[kind]
+    length, width = rng.uniform(shortest, longest), rng.uniform(narrowest, widest)
+    centre = complex(*(rng.uniform(-1, 1, 2) * [length / 2 - 1, width / 2 - 0.8]))
+    parts = [NOTHING]
+    if kind != "yard":
+        features = rng.choice([0.01, 0.3, 0.6], p=[0.2, 0.5, 0.3])
+        parts += [wall(rng, *side, features) for side in box(length, width, centre)]
+    for _ in range(round(length * width * density * rng.uniform(0.2, 1))):
+        place = complex(*(rng.uniform(-0.5, 0.5, 2) * [length, width]))
+        piece = furniture(rng, height) + place + centre
+        if len(piece) and min(np.abs(piece).min(), abs(piece.mean())) > 0.7:
+            parts.append(piece)
+    return np.concatenate(parts)
