@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,14 @@ MAX_YAML_BYTES = 32 * 2**20
 MAX_YAML_DEPTH = 16
 MAX_YAML_ALIASES = 1000
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Reads 1e-05 as a number, as ROS does; to PyYAML alone it is text."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
+)
 
 
 def check_output(output: str | Path, inputs: Iterable[str | Path] = ()) -> None:
@@ -57,8 +65,8 @@ def read_yaml(path: str | Path) -> Any:
             content = file.read(MAX_YAML_BYTES + 1)
         if len(content) > MAX_YAML_BYTES:
             raise ValueError(f"it is larger than the limit of {MAX_YAML_BYTES // 2**20} MiB")
-        _check_structure(yaml.parse(content, _LOADER))
-        return yaml.load(content, _LOADER)
+        _check_structure(yaml.parse(content, _Loader))
+        return yaml.load(content, _Loader)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:

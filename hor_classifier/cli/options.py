@@ -26,11 +26,11 @@ def add_scan_topic(parser: ArgumentParser) -> None:
     )
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(parser: ArgumentParser, role: str = "model to run") -> None:
     parser.add_argument(
         "--model",
         default="default",
-        help="a model file, or a shipped model: default, single_scan or naive_bayes",
+        help=f"{role}: a file, or one of default, single_scan and naive_bayes",
     )
 
 
@@ -48,8 +48,7 @@ def add_decision(parser: ArgumentParser) -> None:
     )
 
 
-def add_recording(parser: ArgumentParser) -> None:
-    """Add the flags that say how a bag is read and labelled."""
+def _add_recording(parser: ArgumentParser) -> None:
     add_scan_topic(parser)
     parser.add_argument(
         "--labels",
@@ -71,14 +70,17 @@ def add_recording(parser: ArgumentParser) -> None:
     )
 
 
-def add_inputs(parser: ArgumentParser) -> None:
-    """Add INPUT..., --background and the flags of `add_recording`. Read them with `inputs`."""
+def add_inputs(
+    parser: ArgumentParser,
+    kinds: str = "a labelled bag, a CSV feature table, or a YAML list of recordings",
+) -> None:
+    """Add INPUT..., --background and how bags are read and labelled. Read them with `inputs`."""
     parser.add_argument(
         "inputs",
         nargs="*",
         type=Path,
         metavar="INPUT",
-        help="a labelled bag, a CSV feature table, or a YAML list of recordings",
+        help=kinds,
     )
     parser.add_argument(
         "--background",
@@ -88,12 +90,7 @@ def add_inputs(parser: ArgumentParser) -> None:
         metavar="BAG",
         help="a bag with nobody in it; may be repeated",
     )
-    add_recording(parser)
-
-
-def recording_fields(args: Namespace) -> dict[str, object]:
-    """The flags of `add_recording`, as `resolve` takes them."""
-    return {name: getattr(args, name) for name in ("scan_topic", "labels", "label_kind", "region")}
+    _add_recording(parser)
 
 
 def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[Recording | Path]:
@@ -101,7 +98,10 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
     from hor_classifier.files import check_output
     from hor_classifier.recordings import files_of, resolve
 
-    found = resolve(args.inputs, args.background, **recording_fields(args))
+    fields = {
+        name: getattr(args, name) for name in ("scan_topic", "labels", "label_kind", "region")
+    }
+    found = resolve(args.inputs, args.background, **fields)
     models = [args.model] if "model" in args else []
     for output in filter(None, outputs):
         check_output(output, [*args.inputs, *args.background, *models, *files_of(found)])
@@ -115,7 +115,7 @@ def add_csv_output(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def csv_output(path: Path | None, inputs: Iterable[str | Path]) -> Iterator[TextIO]:
+def csv_output(path: Path | None, inputs: Iterable[str | Path] = ()) -> Iterator[TextIO]:
     """The stream that --output stands for. A file appears only once it is complete."""
     from hor_classifier.files import atomic_output, check_output
 

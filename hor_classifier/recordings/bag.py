@@ -18,7 +18,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from hor_classifier.errors import InputError
 from hor_classifier.perception.cloud import observation_from_cloud
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.scan import Scan, stamp_of
 from hor_classifier.recordings.storage import find_parts, stage, unpack
 
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
@@ -31,6 +31,11 @@ class Topic(NamedTuple):
     name: str
     type: str
     messages: int
+
+
+class Header(NamedTuple):
+    stamp_ns: int
+    frame: str
 
 
 class Bag:
@@ -81,9 +86,17 @@ class Bag:
             raise InputError(f"{self.path}: the scan topic {topic.name} holds no message")
         return topic
 
-    def scans(self, topic: Topic) -> Iterator[Scan | Observation]:
+    def scans(self, topic: Topic) -> Iterator[tuple[int, Scan | Observation]]:
+        """Each scan or cloud of features, with its place in the topic."""
         convert = Scan.from_message if topic.type == LASER_SCAN else observation_from_cloud
-        return map(convert, self.messages(topic))
+        for index, message in enumerate(self.messages(topic)):
+            try:
+                yield index, convert(message)
+            except InputError as error:
+                warn_once(f"{self.path}: skipping messages on {topic.name}: {error}")
+
+    def headers(self, topic: Topic) -> list[Header]:
+        return [Header(stamp_of(m), frame_name(m.header.frame_id)) for m in self.messages(topic)]
 
     def messages(self, topic: Topic) -> Iterator[Any]:
         """Stream a topic's messages in the order of recording."""
@@ -124,13 +137,19 @@ def open_bag(path: str | Path) -> Iterator[Bag]:
 def read_scans(bag: str | Path, scan_topic: str | None = None) -> Iterator[Scan | Observation]:
     """Stream a bag's scans, or the observations in a bag that recorded features."""
     with open_bag(bag) as opened:
-        yield from opened.scans(opened.scan_topic(scan_topic))
+        for _, scan in opened.scans(opened.scan_topic(scan_topic)):
+            yield scan
 
 
 @cache
 def warn_once(text: str) -> None:
     """Training reads a recording several times over."""
     logging.getLogger(__name__).warning(text)
+
+
+def frame_name(frame_id: str) -> str:
+    """ROS 1 names the same frame with and without a leading slash."""
+    return frame_id.lstrip("/")
 
 
 def listing(topics: list[Topic]) -> str:

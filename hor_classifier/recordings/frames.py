@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,16 +13,21 @@ from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scan import Scan
 
 LABEL_KINDS = ("people", "legs")
+HOLE_RADIUS = 0.5
 
 
 @dataclass(frozen=True)
 class Region:
-    """A sector around the scanner, in degrees and metres. 90 to 270 is the half behind it."""
+    """A sector around the scanner, in degrees and metres. 90 to 270 is the half behind it.
+
+    It leaves out a disc around each of its `holes`, where something doubtful stands.
+    """
 
     min_bearing: float = -180.0
     max_bearing: float = 180.0
     max_range: float = math.inf
     min_range: float = 0.0
+    holes: tuple[complex, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if not -360 <= self.min_bearing < self.max_bearing <= 360:
@@ -42,7 +47,7 @@ class Region:
             numbers = []
         if not 2 <= len(numbers) <= 4:
             raise InputError(f"region {text!r} is not FROM,TO[,FAR[,NEAR]], such as -80,12,8")
-        return cls(*numbers)
+        return cls(*numbers)  # type: ignore[arg-type]
 
     def __str__(self) -> str:
         near = f"{self.min_range:g} to " if self.min_range else "within "
@@ -53,6 +58,8 @@ class Region:
         distance = np.abs(points)
         in_range = (self.min_range <= distance) & (distance <= self.max_range)
         inside: Mask = in_range & (turn <= self.max_bearing - self.min_bearing)
+        for hole in self.holes:
+            inside &= np.abs(points - hole) > HOLE_RADIUS
         return inside
 
 

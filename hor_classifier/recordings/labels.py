@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag import Bag, Topic
-from hor_classifier.recordings.spreadsheet import Sheet
+from hor_classifier.recordings.bag import Bag, Topic, frame_name, listing, open_bag
+from hor_classifier.recordings.spreadsheet import Sheet, is_csv
 from hor_classifier.recordings.transforms import (
     Vector,
-    frame_name,
     matrix_of,
     moved,
     quaternion_of,
@@ -20,8 +19,10 @@ from hor_classifier.recordings.transforms import (
 )
 
 LABELS_TOPIC = "/labels"
+DOUBTS_SUFFIX = "_doubtful"
 POSE_ARRAY = "geometry_msgs/msg/PoseArray"
 MARKER_ARRAY = "visualization_msgs/msg/MarkerArray"
+LABEL_TYPES = (POSE_ARRAY, MARKER_ARRAY)
 
 # Constants of visualization_msgs/Marker. Lines and text only decorate, and arrows show velocity.
 _ADD = 0
@@ -37,15 +38,59 @@ class Labels(NamedTuple):
     points: list[Vector]
 
 
-def read_label_topic(bag: Bag, topic: Topic) -> list[Labels]:
-    convert = _from_poses if topic.type == POSE_ARRAY else _from_markers
-    try:
-        return [convert(message) for message in bag.messages(topic)]
-    except InputError as error:
-        raise InputError(f"labels on {topic.name}: {error}") from None
+def read_labels(bag: Bag, source: str | Path | None) -> tuple[list[Labels], list[Labels]]:
+    """The labels that `source` names for a bag (see Recording), and the places marked doubtful."""
+    if not isinstance(source, Path):
+        topic = _named_topic(bag, source or LABELS_TOPIC)
+        return _read_topic(bag, topic), _read_doubts(bag, topic)
+    if is_csv(source):
+        return _read_file(source), []
+    with open_bag(source) as other:
+        poses = other.of_type(POSE_ARRAY)
+        if not (found := other.find(LABELS_TOPIC, *LABEL_TYPES)) and len(poses) != 1:
+            raise InputError(f"{source} needs labels on {LABELS_TOPIC}, or one PoseArray topic")
+        topic = found or poses[0]
+        return _with_stamps(_read_topic(other, topic), other), _read_doubts(other, topic)
 
 
-def read_label_file(path: Path) -> list[Labels]:
+def _named_topic(bag: Bag, name: str) -> Topic:
+    if topic := bag.find(name, *LABEL_TYPES):
+        return topic
+    others = bag.of_type(*LABEL_TYPES)
+    advice = f"choose among {listing(others)} with --labels" if others else "make some with `label`"
+    raise InputError(
+        f"{bag.path} has no labels on {name}; {advice}, or use --background if nobody is in it"
+    )
+
+
+def _read_topic(bag: Bag, topic: Topic) -> list[Labels]:
+    if topic.type == POSE_ARRAY:
+        return [_from_poses(message) for message in bag.messages(topic)]
+    return [_from_markers(message, f"{bag.path}: {topic.name}") for message in bag.messages(topic)]
+
+
+def _read_doubts(bag: Bag, labels: Topic) -> list[Labels]:
+    topic = bag.find(labels.name + DOUBTS_SUFFIX, *LABEL_TYPES)
+    return _read_topic(bag, topic) if topic else []
+
+
+def _with_stamps(labels: list[Labels], bag: Bag) -> list[Labels]:
+    """Labels that have no stamps take them, by order, from the scans of their own bag."""
+    if not labels or any(label.stamp_ns for label in labels):
+        return labels
+    partners = [topic for topic in bag.scan_topics() if topic.messages == len(labels)]
+    if len(partners) != 1:
+        raise InputError(
+            f"{bag.path}: its {len(labels)} labels have no stamps, so it needs one scan topic "
+            f"with as many messages; it has {listing(bag.scan_topics())}"
+        )
+    return [
+        Labels(scan.stamp_ns, label.frame or scan.frame, label.points)
+        for label, scan in zip(labels, bag.headers(partners[0]), strict=True)
+    ]
+
+
+def _read_file(path: Path) -> list[Labels]:
     """Read rows of stamp_ns, x, y and, if given, frame_id. No x and y means "nobody here"."""
     sheet = Sheet(path)
     stamp, x, y, frame = map(sheet.column, ("stamp_ns", "x", "y", "frame_id"))
@@ -68,12 +113,12 @@ def _from_poses(message: Any) -> Labels:
     return Labels(stamp_of(message), frame_name(message.header.frame_id), points)
 
 
-def _from_markers(message: Any) -> Labels:
+def _from_markers(message: Any, where: str) -> Labels:
     """Each message stands alone: markers of earlier ones do not linger as they do in RViz."""
     shown = [marker for marker in message.markers if marker.action == _ADD]
     frames = {frame_name(marker.header.frame_id) for marker in shown}
     if len(frames) > 1:
-        raise InputError(f"one message mixes the frames {', '.join(sorted(frames))}")
+        raise InputError(f"{where} has a message that mixes the frames {', '.join(sorted(frames))}")
     points = [point for marker in shown for point in _marked_points(marker)]
     return Labels(max(map(stamp_of, shown or message.markers), default=0), "".join(frames), points)
 

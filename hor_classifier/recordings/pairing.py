@@ -5,64 +5,56 @@ from __future__ import annotations
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from hor_classifier.arrays import Points
 from hor_classifier.errors import InputError
-from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag import Bag, Topic, listing, open_bag, warn_once
+from hor_classifier.recordings.bag import Bag, Header, Topic, open_bag, warn_once
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.recordings.inputs import Recording
-from hor_classifier.recordings.labels import (
-    LABELS_TOPIC,
-    MARKER_ARRAY,
-    POSE_ARRAY,
-    Labels,
-    read_label_file,
-    read_label_topic,
-)
+from hor_classifier.recordings.labels import LABEL_TYPES, LABELS_TOPIC, Labels, read_labels
 from hor_classifier.recordings.spreadsheet import HARMLESS_ROUNDING_NS, ROUNDED_STAMPS, is_csv
-from hor_classifier.recordings.transforms import Transforms, frame_name, moved
+from hor_classifier.recordings.transforms import Transforms, moved
 
 # A walker covers 7 cm in this time: less than a leg's width.
 TOLERANCE_NS = 50_000_000
 
 
-class _Header(NamedTuple):
-    stamp_ns: int
-    frame: str
-
-
-# The labels of each labelled scan, by the scan's place in its topic.
+# Both by the index of a scan in its topic.
 _Pairs = dict[int, list[Labels]]
+_Placed = dict[int, Points]
 
 
-def read_frames(recording: Recording) -> Iterator[Frame]:
+def read_frames(recording: Recording, require_labels: bool = True) -> Iterator[Frame]:
     """Stream every scan of a recording, with its labels where it has any."""
     with open_bag(recording.bag) as bag:
         topic = bag.scan_topic(recording.scan_topic)
-        labels = {} if recording.background else labels_by_scan(bag, topic, recording.labels)
+        wanted = require_labels or recording.labels or bag.find(LABELS_TOPIC, *LABEL_TYPES)
+        has_labels = wanted and not recording.background
+        people, doubts = _paired(bag, topic, recording.labels) if has_labels else ({}, {})
         otherwise = np.empty(0, complex) if recording.background else None
-        for index, scan in enumerate(bag.scans(topic)):
-            yield Frame(scan, labels.get(index, otherwise), recording.label_kind, recording.region)
+        for index, scan in bag.scans(topic):
+            region = recording.region
+            if index in doubts:
+                region = replace(region, holes=tuple(doubts[index]))
+            yield Frame(scan, people.get(index, otherwise), recording.label_kind, region)
 
 
-def labels_by_scan(bag: Bag, topic: Topic, source: str | Path | None) -> dict[int, Points]:
-    """The labels in `source` (see Recording), in the scanner's frame, by index of scan."""
-    scans = _headers(bag, topic)
-    if not isinstance(source, Path):
-        labels = read_label_topic(bag, _label_topic(bag, source or LABELS_TOPIC))
-    elif is_csv(source):
-        labels = read_label_file(source)
-        _refuse_rounded(labels, scans, source)
-    else:
-        labels = _read_label_bag(source)
-    what = f"{bag.path}: the labels in {source or LABELS_TOPIC}"
-    if not labels:
+def _paired(bag: Bag, topic: Topic, source: str | Path | None) -> tuple[_Placed, _Placed]:
+    people, doubts = read_labels(bag, source)
+    what = f"the labels of {bag.path} in {source or LABELS_TOPIC}"
+    if not people:
         raise InputError(f"{what} are empty")
+    scans = bag.headers(topic)
+    if isinstance(source, Path) and is_csv(source):
+        _refuse_rounded(people, scans, source)
+    return _place(people, scans, bag, what), _place(doubts, scans, bag, what) if doubts else {}
+
+
+def _place(labels: list[Labels], scans: list[Header], bag: Bag, what: str) -> _Placed:
     if any(label.stamp_ns for label in labels):
         pairs = _pair_by_stamp(labels, scans, what)
     elif len(labels) == len(scans):
@@ -70,49 +62,12 @@ def labels_by_scan(bag: Bag, topic: Topic, source: str | Path | None) -> dict[in
     else:
         raise InputError(
             f"{what} have no stamps, and cannot be paired by order: "
-            f"there are {len(labels)} messages for {len(scans)} scans on {topic.name}"
+            f"there are {len(labels)} messages for {len(scans)} scans"
         )
     return _in_scanner_frame(pairs, scans, bag, what)
 
 
-def _headers(bag: Bag, topic: Topic) -> list[_Header]:
-    messages = bag.messages(topic)
-    return [_Header(stamp_of(message), frame_name(message.header.frame_id)) for message in messages]
-
-
-def _label_topic(bag: Bag, name: str) -> Topic:
-    if topic := bag.find(name, POSE_ARRAY, MARKER_ARRAY):
-        return topic
-    others = bag.of_type(POSE_ARRAY, MARKER_ARRAY)
-    advice = f"choose among {listing(others)} with --labels" if others else "make some with `label`"
-    raise InputError(
-        f"{bag.path} has no labels on {name}; {advice}, or use --background if nobody is in it"
-    )
-
-
-def _read_label_bag(path: Path) -> list[Labels]:
-    """Another bag's labels. Those without stamps take them, by order, from that bag's scans."""
-    with open_bag(path) as bag:
-        poses = bag.of_type(POSE_ARRAY)
-        topic = poses[0] if len(poses) == 1 else None
-        if not (topic := bag.find(LABELS_TOPIC, POSE_ARRAY, MARKER_ARRAY) or topic):
-            raise InputError(f"{path} needs labels on {LABELS_TOPIC}, or one PoseArray topic")
-        labels = read_label_topic(bag, topic)
-        if not labels or any(label.stamp_ns for label in labels):
-            return labels
-        partners = [scans for scans in bag.scan_topics() if scans.messages == len(labels)]
-        if len(partners) != 1:
-            raise InputError(
-                f"{path}: its {len(labels)} labels have no stamps, so it needs one scan topic "
-                f"with as many messages; it has {listing(bag.scan_topics())}"
-            )
-        return [
-            Labels(scan.stamp_ns, label.frame or scan.frame, label.points)
-            for label, scan in zip(labels, _headers(bag, partners[0]), strict=True)
-        ]
-
-
-def _refuse_rounded(labels: list[Labels], scans: list[_Header], path: Path) -> None:
+def _refuse_rounded(labels: list[Labels], scans: list[Header], path: Path) -> None:
     """Stamps that all end in many zeros are trusted only where the scans have the very same."""
     stamps = {label.stamp_ns for label in labels}
     if all(stamp % (10 * HARMLESS_ROUNDING_NS) == 0 for stamp in stamps) and (
@@ -121,19 +76,19 @@ def _refuse_rounded(labels: list[Labels], scans: list[_Header], path: Path) -> N
         raise InputError(f"{path}: no scan is stamped {min(strays)}; it seems {ROUNDED_STAMPS}")
 
 
-def _pair_by_stamp(labels: list[Labels], scans: list[_Header], what: str) -> _Pairs:
+def _pair_by_stamp(labels: list[Labels], scans: list[Header], what: str) -> _Pairs:
     """Each label goes to each scanner's nearest scan, and each scan keeps its nearest labels."""
     timelines: defaultdict[str, set[int]] = defaultdict(set)
     for scan in scans:
         timelines[scan.frame].add(scan.stamp_ns)
     stamps = {frame: sorted(timeline) for frame, timeline in timelines.items()}
-    offers: defaultdict[_Header, list[Labels]] = defaultdict(list)
+    offers: defaultdict[Header, list[Labels]] = defaultdict(list)
     strays = 0
     for label in labels:
         if not label.frame and label.points and len(stamps) > 1:
             raise InputError(f"{what} need a frame_id, as several scanners share the scan topic")
         frames = [label.frame] if label.frame in stamps else stamps
-        nearest = [_Header(_nearest(stamps[frame], label.stamp_ns), frame) for frame in frames]
+        nearest = [Header(_nearest(stamps[frame], label.stamp_ns), frame) for frame in frames]
         close = [scan for scan in nearest if abs(scan.stamp_ns - label.stamp_ns) <= TOLERANCE_NS]
         strays += not close
         for scan in close:
@@ -154,14 +109,12 @@ def _nearest(stamps: list[int], stamp_ns: int) -> int:
     return min(stamps[max(index - 1, 0) : index + 1], key=lambda stamp: abs(stamp - stamp_ns))
 
 
-def _closest(offers: list[Labels], scan: _Header) -> list[Labels]:
+def _closest(offers: list[Labels], scan: Header) -> list[Labels]:
     best = min(offers, key=lambda label: abs(label.stamp_ns - scan.stamp_ns))
     return [label for label in offers if label.stamp_ns == best.stamp_ns]
 
 
-def _in_scanner_frame(
-    pairs: _Pairs, scans: list[_Header], bag: Bag, what: str
-) -> dict[int, Points]:
+def _in_scanner_frame(pairs: _Pairs, scans: list[Header], bag: Bag, what: str) -> _Placed:
     transforms = None
     placed, problem = {}, ""
     for index, labels in pairs.items():

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def is_csv(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv", ".txt") and not path.is_dir()
 
 
+@lru_cache(maxsize=64)
 def text_cell(text: str) -> str:
     """`text` as a CSV cell that no spreadsheet takes for a formula."""
     if not _NUMBER.fullmatch(text):

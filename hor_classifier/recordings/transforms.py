@@ -11,7 +11,7 @@ import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag import Bag
+from hor_classifier.recordings.bag import Bag, frame_name
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
@@ -91,11 +91,6 @@ def _link_at(links: list[_Link], stamp_ns: int) -> _Link | None:
             rotation = np.dot([1 - share, sign * share], [before.rotation, after.rotation])
             return _Link(stamp_ns, before.parent, tuple(translation), tuple(rotation))
     return next((one for one in around if abs(one.stamp_ns - stamp_ns) <= _MAX_OVERHANG_NS), None)
-
-
-def frame_name(frame_id: str) -> str:
-    """ROS 1 names the same frame with and without a leading slash."""
-    return frame_id.lstrip("/")
 
 
 def vector_of(message: Any) -> Vector:

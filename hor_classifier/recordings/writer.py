@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,18 @@ import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from hor_classifier.arrays import Points
 from hor_classifier.errors import InputError
 from hor_classifier.files import atomic_output
 from hor_classifier.perception.scan import Scan
-from hor_classifier.recordings.bag import LASER_SCAN
 from hor_classifier.recordings.frames import Frame
-from hor_classifier.recordings.labels import LABELS_TOPIC, POSE_ARRAY
+from hor_classifier.recordings.labels import DOUBTS_SUFFIX, LABELS_TOPIC
 
 SCAN_TOPIC = "/scan"
+DOUBTS_TOPIC = LABELS_TOPIC + DOUBTS_SUFFIX
 
 
 def write_bag(path: str | Path, frames: Iterable[Frame]) -> None:
-    """Write a new MCAP bag with /scan and, for the labelled frames, /labels."""
+    """Write a new MCAP bag with /scan, /labels and, for regions with holes, /labels_doubtful."""
     if Path(path).exists():
         raise InputError(f"{path} exists already; choose another output")
     store = get_typestore(Stores.ROS2_HUMBLE)
@@ -31,19 +31,22 @@ def write_bag(path: str | Path, frames: Iterable[Frame]) -> None:
         atomic_output(path) as draft,
         Writer(draft, version=8, storage_plugin=StoragePlugin.MCAP) as writer,
     ):
-        scans = writer.add_connection(SCAN_TOPIC, LASER_SCAN, typestore=store)
-        labels = writer.add_connection(LABELS_TOPIC, POSE_ARRAY, typestore=store)
+        connect = cache(partial(writer.add_connection, typestore=store))
         clock = 0
         for frame in frames:
             if not isinstance(frame.scan, Scan):
                 raise InputError("only scans can be written to a bag, not features")
             # A bag is read in the order of its clock, which so must not follow a stamp back.
             clock = max(clock + 1, frame.scan.stamp_ns)
-            message = _laser_scan(types, frame.scan)
-            writer.write(scans, clock, store.serialize_cdr(message, LASER_SCAN))
+            scan = _laser_scan(types, frame.scan)
+            messages = {SCAN_TOPIC: scan}
             if frame.labels is not None:
-                message = _pose_array(types, message.header, frame.labels)
-                writer.write(labels, clock, store.serialize_cdr(message, POSE_ARRAY))
+                messages[LABELS_TOPIC] = _pose_array(types, scan.header, frame.labels)
+            if frame.region.holes:
+                messages[DOUBTS_TOPIC] = _pose_array(types, scan.header, frame.region.holes)
+            for topic, message in messages.items():
+                kind = message.__msgtype__
+                writer.write(connect(topic, kind), clock, store.serialize_cdr(message, kind))
 
 
 def _laser_scan(types: dict[str, Any], scan: Scan) -> Any:
@@ -62,7 +65,7 @@ def _laser_scan(types: dict[str, Any], scan: Scan) -> Any:
     )
 
 
-def _pose_array(types: dict[str, Any], header: Any, points: Points) -> Any:
+def _pose_array(types: dict[str, Any], header: Any, points: Iterable[complex]) -> Any:
     upright = types["Quaternion"](0.0, 0.0, 0.0, 1.0)
-    poses = [types["Pose"](types["Point"](p.real, p.imag, 0.0), upright) for p in points.tolist()]
+    poses = [types["Pose"](types["Point"](p.real, p.imag, 0.0), upright) for p in points]
     return types["PoseArray"](header, poses)

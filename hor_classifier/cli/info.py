@@ -1,0 +1,30 @@
+"""`info`: look into a bag."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hor_classifier.cli import PROGRAM, printable
+from hor_classifier.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("bag", type=Path, metavar="BAG", help="a ROS 1 or ROS 2 bag")
+
+
+def run(args: Namespace) -> None:
+    from hor_classifier.recordings.survey import survey
+
+    found = survey(args.bag)
+    sections = {
+        "Topics": found.topics,
+        "Scanners": found.scanners,
+        "Labels": found.labels,
+        "Looks wrong": found.problems,
+        "Next": [f"{PROGRAM} {command}" for command in found.commands],
+    }
+    for heading, lines in sections.items():
+        print(heading, *map(printable, lines or ["none"]), sep="\n  ")
+    if not found.scanners:
+        raise InputError(f"{args.bag} cannot be used: {'; '.join(found.problems)}")
