@@ -32,7 +32,8 @@ class Estimator(Classifier):
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value, kind = getattr(self, setting.name), type(setting.default)
+            value = getattr(self, setting.name)
+            kind: type = type(setting.default)
             require(
                 isinstance(value, _SETTING_TYPES[kind]),
                 f"{setting.name} must be of type {kind.__name__}, not {value!r}",

@@ -68,7 +68,7 @@ class NaiveBayes(Gaussian):
         constant = self._log_prior() - (offset**2 * precision - np.log(precision)).sum(axis=1) / 2
         # What all classes share cancels in Bayes' rule; left in, it would swamp the rest.
         quadratic = (precision.min(axis=0) - precision) / 2
-        self._quadric = Quadric(constant, (offset * precision).T, quadratic, center)
+        self._quadric = Quadric(constant, (offset * precision).T, quadratic, center).simplified()
 
     def _draw(self, class_index: int, count: int, rng: np.random.Generator) -> Floats:
         mean = self.mean_[class_index]
@@ -113,7 +113,8 @@ class QuadraticDiscriminant(Gaussian):
         log_volume = np.log(self._roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
         constant = self._log_prior() - log_volume - (offset * linear).sum(axis=1) / 2
         quadratic = (precision[0] - precision) / 2
-        self._quadric = Quadric(constant, linear.T, quadratic if quadratic.any() else None, center)
+        curved = quadratic if quadratic.any() else None
+        self._quadric = Quadric(constant, linear.T, curved, center).simplified()
 
     def _draw(self, class_index: int, count: int, rng: np.random.Generator) -> Floats:
         noise = rng.standard_normal((count, self._width))

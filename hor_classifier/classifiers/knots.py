@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from hor_classifier.arrays import Floats
@@ -19,6 +21,16 @@ def place_knots(examples: Examples, count: int) -> Floats:
     """
     few = examples.thinned(_ROWS).reweighted(np.ones(len(examples.classes)))
     return np.array([_feature_knots(column, few.weight, count) for column in few.X.T])
+
+
+def rounded(knots: Floats) -> Floats:
+    """The knots to three digits of each feature's smallest gap, for people to read."""
+    rows = []
+    for row in knots:
+        gaps = np.diff(np.unique(row))
+        decimals = 2 - math.floor(math.log10(gaps.min())) if len(gaps) else 3
+        rows.append([round(knot, decimals) + 0.0 for knot in row.tolist()])
+    return np.array(rows)
 
 
 def _feature_knots(column: Floats, weight: Floats, count: int) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.checks import Examples, require
 from hor_classifier.classifiers.estimator import Estimator
-from hor_classifier.classifiers.knots import place_knots
+from hor_classifier.classifiers.knots import place_knots, rounded
 from hor_classifier.classifiers.newton import fit_weights
 from hor_classifier.classifiers.quadric import Boundary, Quadric
 from hor_classifier.classifiers.spline import Ramps, Spline
@@ -58,42 +58,52 @@ class Logistic(Estimator):
     def _fit(self, examples: Examples) -> None:
         if self.basis == "spline":
             self._fit_spline(examples)
-            return
-        width = examples.X.shape[1]
-        center, scale = np.zeros(width), np.ones(width)
-        if self.standardize:
-            center, scale = examples.center_and_scale()
-            examples = examples._replace(X=examples.X - center)
-        if self.basis == "linear":
-            intercept, self.weights_ = fit_weights(examples, np.asarray, self.l2 * scale**2)
-            self.intercept_ = intercept - center @ self.weights_
+        elif self.basis == "quadratic":
+            self._fit_quadratic(examples)
         else:
-            self.center_ = center
-            self._fit_quadratic(examples, scale)
+            self._fit_linear(examples)
 
-    def _fit_quadratic(self, examples: Examples, scale: Floats) -> None:
-        width = len(scale)
+    def _units(self, examples: Examples) -> Floats:
+        """The unit of each feature in which its weights are penalised."""
+        return examples.center_and_scale()[1] if self.standardize else np.ones(examples.X.shape[1])
+
+    def _fit_linear(self, examples: Examples) -> None:
+        penalty = self.l2 * self._units(examples) ** 2
+        center, spread = examples.rows(
+            slice(None, None, len(examples.X) // 100 + 1)
+        ).center_and_scale()
+        # Centring takes a copy, so it is kept for features so far from zero that they need it.
+        center *= abs(center) > 100 * spread
+        if center.any():
+            examples = examples._replace(X=examples.X - center)
+        intercept, self.weights_ = fit_weights(examples, np.asarray, penalty)
+        self.intercept_ = intercept - center @ self.weights_
+
+    def _fit_quadratic(self, examples: Examples) -> None:
+        self.center_, units = examples.center_and_scale()[0], self._units(examples)
+        width = len(units)
         first, second = np.triu_indices(width)
 
         def monomials(X: Floats) -> Floats:
             return np.vstack([X.T, X.T[first] * X.T[second]]).T
 
-        penalty = self.l2 * monomials(scale[None])[0] ** 2
-        self.intercept_, weights = fit_weights(examples, monomials, penalty)
+        centred = examples._replace(X=examples.X - self.center_)
+        penalty = self.l2 * monomials(units[None])[0] ** 2
+        self.intercept_, weights = fit_weights(centred, monomials, penalty)
         self.weights_ = weights[:width]
         self.quadratic_ = np.zeros((weights.shape[1], width, width))
         self.quadratic_[:, first, second] = weights[width:].T
 
     def _fit_spline(self, examples: Examples) -> None:
-        self.knots_ = place_knots(examples, self.knot_count)
+        self.knots_ = rounded(place_knots(examples, self.knot_count))
         gaps = np.diff(self.knots_)
         intercept, rises = fit_weights(examples, Ramps(self.knots_), np.full(gaps.size, self.l2))
         rises = rises.reshape(*gaps.shape, -1).transpose(0, 2, 1)
         effects = np.insert(rises.cumsum(axis=2), 0, 0.0, axis=2)
-        # Curves that average zero read as evidence for or against.
+        # Curves that average zero read as evidence for or against, and short numbers read better.
         level = effects.mean(axis=2)
-        self.effects_ = effects - level[:, :, None]
-        self.intercept_ = intercept + level.sum(axis=0)
+        self.effects_ = (effects - level[:, :, None]).round(4)
+        self.intercept_ = (intercept + level.sum(axis=0)).round(4)
 
     def _prepare(self) -> None:
         self._function: Spline | Quadric

@@ -7,6 +7,7 @@ the solution for a subsample, and a Hessian is reused for as long as it converge
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -21,11 +22,14 @@ Basis = Callable[[Floats], Floats]
 
 MAX_WEIGHTS = 4000
 _MAX_STEPS = 200
-_TOLERANCE = 1e-12  # On the Newton decrement, for each unit of sample weight.
+# A fit ends when a step promises less than a share of the loss. On many rows, where passes cost
+# time, the looser share still leaves an error far below that of sampling.
+_EXACT, _LOOSE, _START = 1e-13, 1e-6, 1e-3
+_MANY_ROWS = 50_000
 _BLOCK_SIZE = 100_000  # Numbers in a block of the design: it stays in the processor's cache.
 _THINNING = 11  # A prime, so that labels which repeat in a short cycle are all sampled.
-_ROWS_PER_WEIGHT = 20  # A smaller subsample makes a poor start.
-_FAST = 0.05  # A Hessian is kept while each step shrinks the decrement by this factor.
+_ROWS_PER_WEIGHT = 40  # A smaller subsample makes a poor start.
+_FAST = 0.1  # A Hessian is kept while each step shrinks the decrement by this factor.
 
 
 class _Point(NamedTuple):
@@ -35,6 +39,7 @@ class _Point(NamedTuple):
     loss: float
     gradient: Floats
     hessian: Floats
+    fresh: bool  # Whether the Hessian was computed at these weights.
 
 
 def fit_weights(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floats, Floats]:
@@ -42,31 +47,39 @@ def fit_weights(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floa
 
     Returns intercepts `(scores,)` and weights `(p, scores)`: one score for two classes, else `K`.
     """
-    weights, _ = _minimise(examples, basis, np.append(0.0, penalty), _TOLERANCE)
+    tolerance = _LOOSE if len(examples.X) > _MANY_ROWS else _EXACT
+    weights, _ = _minimise(examples, basis, np.append(0.0, penalty), tolerance)
     return weights[:, 0].copy(), weights[:, 1:].T.copy()
 
 
 def _minimise(
     examples: Examples, basis: Basis, penalty: Floats, tolerance: float
 ) -> tuple[Floats, Floats]:
-    point = _evaluate(examples, basis, penalty, *_start(examples, basis, penalty))
-    enough, previous = tolerance * examples.weight.sum(), np.inf
+    evaluate = partial(_evaluate, examples, basis, penalty)
+    point, previous = _start(examples, basis, penalty), np.inf
+    # Without a penalty, separable classes have no minimum; the floor keeps their weights finite.
+    floor = _EXACT * examples.weight.sum()
     for _ in range(_MAX_STEPS):
+        enough = max(tolerance * point.loss, floor)
         step = _solve(point.hessian, point.gradient)
         decrement = float(np.vdot(step, point.gradient))
         if decrement <= enough:
             return point.weights - step, point.hessian
-        hessian = point.hessian if decrement < _FAST * previous else None
-        trial = _evaluate(examples, basis, penalty, point.weights - step, hessian)
+        slow = decrement > _FAST * previous
+        trial = evaluate(point.weights - step, None if slow else point.hessian)
+        if trial.loss > point.loss + enough and not point.fresh:
+            point = evaluate(point.weights, None)
+            continue
         while trial.loss > point.loss + enough:
-            step /= 4
-            trial = _evaluate(examples, basis, penalty, point.weights - step, None)
+            # No step can gain more than the whole loss.
+            step *= min(0.25, point.loss / np.vdot(step, point.gradient))
+            trial = evaluate(point.weights - step, point.hessian)
         point, previous = trial, decrement
     return point.weights, point.hessian
 
 
-def _start(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floats, Floats | None]:
-    """Weights to start from, with a Hessian if one comes free."""
+def _start(examples: Examples, basis: Basis, penalty: Floats) -> _Point:
+    """The solution for a subsample, if there is one that beats the class priors alone."""
     classes = len(examples.classes)
     weights = np.zeros((1 if classes == 2 else classes, len(penalty)))
     require(
@@ -74,15 +87,18 @@ def _start(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floats, F
         f"logistic regression fits at most {MAX_WEIGHTS} weights, not {weights.size}; "
         "use fewer features or a simpler basis",
     )
+    totals = examples.class_weights()
+    log_prior = np.log(totals / totals.sum())
     few = examples.rows(slice(None, None, _THINNING))
     if len(few.X) >= _ROWS_PER_WEIGHT * weights.size and few.class_weights().all():
-        share = few.weight.sum() / examples.weight.sum()
+        share = few.weight.sum() / totals.sum()
         few = few._replace(X=np.ascontiguousarray(few.X))
-        weights, hessian = _minimise(few, basis, penalty * share, tolerance=1e-4)
-        return weights, hessian / share
-    log_prior = np.log(examples.class_priors())
+        guess, hessian = _minimise(few, basis, penalty * share, _START)
+        point = _evaluate(examples, basis, penalty, guess, hessian / share)
+        if point.loss < -totals @ log_prior:
+            return point
     weights[:, 0] = log_prior[1] - log_prior[0] if classes == 2 else log_prior - log_prior.mean()
-    return weights, None
+    return _evaluate(examples, basis, penalty, weights, None)
 
 
 def _evaluate(
@@ -105,7 +121,7 @@ def _evaluate(
         gradient[:, 1:] += residual @ design
         if fresh:
             _add_curvature(hessian, design, posterior, block.weight)
-    return _Point(weights, loss, gradient, hessian)
+    return _Point(weights, loss, gradient, hessian, fresh)
 
 
 def _errors(scores: Floats, block: Examples) -> tuple[Floats, Floats, Floats]:
@@ -139,7 +155,7 @@ def _add_curvature(hessian: Floats, design: Floats, posterior: Floats, weight: F
 
 def _solve(hessian: Floats, gradient: Floats) -> Floats:
     """The Newton step, slightly damped: duplicate columns and softmax make a Hessian singular."""
-    scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-200))
+    scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-100))
     damped = hessian / np.outer(scale, scale) + 1e-12 * np.eye(len(scale))
     step: Floats = np.linalg.solve(damped, gradient.ravel() / scale) / scale
     return step.reshape(gradient.shape)

@@ -43,6 +43,13 @@ class Quadric(NamedTuple):
             scores += np.einsum("knd,nd->nk", z @ self.quadratic, z)
         return scores
 
+    def simplified(self) -> Quadric:
+        """The same posteriors for less work: two scores become their difference."""
+        if len(self.constant) != 2:
+            return self
+        quadratic = None if self.quadratic is None else np.diff(self.quadratic, axis=0)
+        return Quadric(np.diff(self.constant), np.diff(self.linear), quadratic, self.center)
+
     def boundary(self, class_index: int, other_index: int) -> Boundary:
         contrast = np.zeros(max(len(self.constant), 2))
         contrast[class_index] += 1

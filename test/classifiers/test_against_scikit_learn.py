@@ -15,10 +15,10 @@ from sklearn.svm import SVC
 from hor_classifier.classifiers import create
 
 
-def assert_same_posteriors(ours, theirs, X, y, their_X=None, **weights):
+def assert_same_posteriors(ours, theirs, X, y, their_X=None, tolerance=1e-6, **weights):
     their_X = X if their_X is None else their_X
     expected = theirs.fit(their_X, y, **weights).predict_proba(their_X)
-    assert_allclose(ours.fit(X, y, **weights).predict_proba(X), expected, rtol=0, atol=1e-6)
+    assert_allclose(ours.fit(X, y, **weights).predict_proba(X), expected, rtol=0, atol=tolerance)
 
 
 def assert_same_decisions(ours, theirs, X, y):
@@ -94,7 +94,8 @@ class TestLogistic:
             for column, knots in zip(X.T, ours.knots_, strict=True)
             for i in np.flatnonzero(np.diff(knots))
         ]
-        assert_same_posteriors(ours, their_logistic(l2), X, y, np.transpose(ramps))
+        # The effects are rounded to four decimals.
+        assert_same_posteriors(ours, their_logistic(l2), X, y, np.transpose(ramps), tolerance=2e-4)
 
     @pytest.mark.parametrize("classes", [2, 3])
     def test_enough_rows_for_a_warm_start(self, blobs, l2, classes):
