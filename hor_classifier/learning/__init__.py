@@ -1,0 +1,1 @@
+"""From labelled recordings and tables to models, scores and reports."""

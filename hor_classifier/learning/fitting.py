@@ -1,0 +1,110 @@
+"""From examples to a calibrated model, with its settings chosen on inner folds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from hor_classifier.arrays import Mask
+from hor_classifier.classifiers import create
+from hor_classifier.errors import InputError
+from hor_classifier.learning.calibration import fit_calibration
+from hor_classifier.learning.examples import Examples, thin
+from hor_classifier.learning.folds import make_folds
+from hor_classifier.learning.labels import PERSON
+from hor_classifier.learning.metrics import class_log_loss
+from hor_classifier.learning.options import Settings, TrainingOptions
+from hor_classifier.learning.parallel import run_all
+from hor_classifier.model import Model
+
+INNER_FOLDS = 3
+# Enough rows to rank settings and to calibrate, and few enough to try them all in seconds.
+SEARCH_ROWS = 12_000
+MAX_CLASSES = 100
+
+
+class Trial(NamedTuple):
+    """How one choice of settings did on the inner folds, once calibrated."""
+
+    log_loss: float
+    settings: Settings
+    calibration: tuple[float, float]
+
+
+def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Trial]:
+    """Choose settings, fit and calibrate, looking at nothing but `examples`."""
+    options = replace(options, positive_class=positive_class(examples, options))
+    sample = thin(examples, SEARCH_ROWS, options.seed)
+    folds = make_folds(sample, INNER_FOLDS).held_out
+    tasks = [partial(_try, sample, folds, options, settings) for settings in candidates(options)]
+    results = run_all(tasks, options.jobs, "choosing settings")
+    trials = [result for result in results if isinstance(result, Trial)]
+    if not trials:
+        raise InputError(f"{options.classifier} cannot be fitted: {results[0]}")
+    best = min(trials, key=lambda trial: trial.log_loss)
+    return fit_classifier(examples, options, best), best
+
+
+def fit_classifier(examples: Examples, options: TrainingOptions, trial: Trial) -> Model:
+    """A model of segments alone, with the settings and calibration of `trial`."""
+    classes, target = np.unique(examples.labels, return_inverse=True)
+    classifier = create(options.classifier, **trial.settings)
+    classifier.fit(examples.features, target, sample_weight=examples.weights)
+    positive = positive_class(examples, options)
+    return Model(
+        classifier_name=options.classifier,
+        classifier=classifier,
+        feature_names=examples.names,
+        classes=tuple(classes.tolist()),
+        positive_class=positive,
+        prior=examples.count(positive) / float(examples.weights.sum()),
+        calibration=trial.calibration,
+    )
+
+
+def candidates(options: TrainingOptions) -> list[Settings]:
+    """The classifier's search grid, under the settings that the user has fixed."""
+    grid = create(options.classifier, **options.settings).search_grid or [{}]
+    merged = [{**settings, **options.settings} for settings in grid]
+    return [settings for index, settings in enumerate(merged) if settings not in merged[:index]]
+
+
+def positive_class(examples: Examples, options: TrainingOptions) -> str:
+    """The class whose log-odds the model gives. Refuses examples that no model can learn from."""
+    classes = examples.classes
+    if len(classes) < 2:
+        found = f"only the class {classes[0]!r}" if classes else "no labelled segment"
+        raise InputError(f"training needs two classes, but the input holds {found}")
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"the labels name {len(classes)} classes; the limit is {MAX_CLASSES}")
+    positive = (options.positive_class or (PERSON if PERSON in classes else classes[-1])).lower()
+    if positive not in classes:
+        raise InputError(f"there is no class {positive!r}; choose among {', '.join(classes)}")
+    return positive
+
+
+def _try(
+    examples: Examples, folds: Sequence[Mask], options: TrainingOptions, settings: Settings
+) -> Trial | InputError:
+    """Cross-validate and calibrate `settings`, or say why they do not suit the examples."""
+    uncalibrated = Trial(np.nan, settings, (1.0, 0.0))
+    try:
+        models = [fit_classifier(examples[~held], options, uncalibrated) for held in folds]
+    except InputError as error:
+        return error
+    log_odds = np.empty(len(examples))
+    for model, held in zip(models, folds, strict=True):
+        log_odds[held] = model.log_odds(examples.features[held])
+    truth = examples.labels == options.positive_class
+    scale, offset = fit_calibration(log_odds, truth, examples.weights)
+
+    posteriors = np.empty((len(examples), len(models[0].classes)))
+    for model, held in zip(models, folds, strict=True):
+        posteriors[held] = model.posteriors(
+            examples.features[held], scale * log_odds[held] + offset
+        )
+    return Trial(class_log_loss(examples, posteriors, models[0].classes), settings, (scale, offset))

@@ -1,0 +1,55 @@
+"""What a user can choose about training, from flags or from the trainer node's parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from hor_classifier.errors import InputError
+
+Setting = bool | int | float | str
+Settings = Mapping[str, Setting]
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    """How to train. The classifier's settings that `settings` leaves open are chosen on folds.
+
+    `features` holds feature names, or one of `default`, `single_scan` and `textbook`.
+    `positive_class` is `person` where there is such a class, and else the last in sorted order.
+    """
+
+    classifier: str = "logistic"
+    settings: Settings = field(default_factory=dict)
+    features: tuple[str, ...] = ("default",)
+    positive_class: str | None = None
+    simulate: bool = True
+    seed: int = 0
+    jobs: int = 1
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise InputError(f"the seed must not be negative, but is {self.seed}")
+
+
+def parse_settings(assignments: Iterable[str]) -> dict[str, Setting]:
+    """Read classifier settings written as `l2=0.1` or `basis=spline`."""
+    settings = {}
+    for assignment in assignments:
+        name, _, value = map(str.strip, assignment.partition("="))
+        if not value:
+            raise InputError(f"write a setting as NAME=VALUE, such as l2=0.1, not {assignment!r}")
+        settings[name] = _parse_value(value)
+    return settings
+
+
+def format_settings(settings: Settings) -> str:
+    return " ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
+
+
+def _parse_value(text: str) -> Setting:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return {"true": True, "false": False}.get(text.lower(), text)

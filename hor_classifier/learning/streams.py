@@ -1,0 +1,60 @@
+"""Streams of frames that can be played again, in part, and in another process."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from hor_classifier.errors import InputError, ModelError
+from hor_classifier.learning.parallel import progress
+from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.scan import Scan
+from hor_classifier.recordings import Frame, Recording, read_frames
+
+T = TypeVar("T")
+FrameMaker = Callable[[], Iterable[Frame]]
+
+
+class Stream(NamedTuple):
+    """A name to show, and a picklable function that plays the frames from the start."""
+
+    name: str
+    frames: FrameMaker
+    background: bool = False
+
+    @classmethod
+    def of(cls, recording: Recording) -> Stream:
+        # No directories: the name goes into model files, which people share.
+        name = str(replace(recording, bag=Path(recording.bag.resolve().name)))
+        return cls(name, partial(read_frames, recording), recording.background)
+
+    def excerpt(self, start: int, stop: int, lead_in: int = 0) -> Stream:
+        """Frames `start` to `stop`, after `lead_in` earlier ones as unlabelled history."""
+        return self._replace(frames=partial(_excerpt, self.frames, start, stop, lead_in))
+
+    def play(self, process: Callable[[Scan | Observation], T]) -> Iterator[tuple[int, Frame, T]]:
+        """Number and process each frame. Like the node, skip a scan that cannot be used."""
+        skipped, count, reason = 0, 0, "it holds no scans"
+        for count, frame in enumerate(progress(self.frames(), self.name, " scans"), 1):
+            try:
+                output = process(frame.scan)
+            except ModelError:
+                raise
+            except InputError as error:
+                skipped, reason = skipped + 1, str(error)
+                continue
+            yield count - 1, frame, output
+        if skipped == count:
+            raise InputError(f"{self.name}: {reason}")
+        if skipped:
+            logging.getLogger(__name__).warning(f"{self.name}: skipped {skipped} scans: {reason}")
+
+
+def _excerpt(frames: FrameMaker, start: int, stop: int, lead_in: int) -> Iterator[Frame]:
+    for number, frame in islice(enumerate(frames()), max(0, start - lead_in), stop):
+        yield frame if number >= start else replace(frame, labels=None)

@@ -1,0 +1,109 @@
+"""Training, from a user's inputs to a scored model: the one path of `train` and `trainer_node`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hor_classifier.classifiers import create
+from hor_classifier.errors import InputError
+from hor_classifier.learning.evaluation import (
+    Evaluation,
+    EvaluationOptions,
+    evaluate_outcomes,
+    evaluate_streams,
+)
+from hor_classifier.learning.examples import Examples, thin
+from hor_classifier.learning.fitting import fit_classifier, fit_model
+from hor_classifier.learning.gathering import gather, gather_inputs
+from hor_classifier.learning.labels import PERSON
+from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.people_fit import fit_people_stages
+from hor_classifier.learning.replay import Outcome
+from hor_classifier.learning.split import Part, split
+from hor_classifier.learning.streams import Stream
+from hor_classifier.learning.synthetic import simulated_sequences
+from hor_classifier.learning.trained import HeldOut, Trained, provenance
+from hor_classifier.model import Model
+from hor_classifier.perception.motion import MOTION_FEATURES
+from hor_classifier.perception.people import Grouping
+from hor_classifier.perception.segments import Segmentation
+from hor_classifier.perception.tracks import Tracking
+from hor_classifier.recordings import Recording
+
+__all__ = ["Trained", "TrainingOptions", "add_people_stages", "simulate", "train"]
+
+
+def train(
+    inputs: Sequence[Recording | Path], options: TrainingOptions, snapshots: bool = False
+) -> Trained:
+    """Fit a model to four fifths of the inputs, score it on the rest, then refit it to all.
+
+    `snapshots` keeps held-out scans for a report.
+    """
+    _check(inputs, options)
+    real = gather_inputs(inputs, options)
+    fitting, testing, kind = split(real)
+
+    examples, simulated = fitting.examples, []
+    if options.simulate and real.segmentation:
+        simulated = simulate(fitting.streams, options.seed)
+        added = gather(simulated, real.segmentation, examples.names, options.seed, options.jobs)
+        examples = thin(Examples.join([examples, added]), seed=options.seed)
+
+    model, trial = fit_model(examples, options)
+    if real.streams:
+        model = add_people_stages(model, real.segmentation, fitting.streams + simulated)
+
+    held_out = _test(model, testing, options, snapshots)
+    everything = thin(Examples.join([examples, testing.examples]), seed=options.seed)
+    refitted = fit_classifier(everything, options, trial)
+    model = replace(model, classifier=refitted.classifier, prior=refitted.prior)
+
+    trained = Trained(model, options, trial, real.examples, everything, kind, held_out)
+    return replace(trained, model=replace(model, training=provenance(trained)))
+
+
+def simulate(streams: Sequence[Stream], seed: int) -> list[Stream]:
+    """Simulated people, in simulated rooms and in the backgrounds among `streams`."""
+    backgrounds = [stream.frames for stream in streams if stream.background]
+    sequences = simulated_sequences(backgrounds, seed)
+    return [Stream(f"simulation {number}", frames) for number, frames in enumerate(sequences, 1)]
+
+
+def add_people_stages(
+    model: Model, segmentation: Segmentation | None, streams: Sequence[Stream]
+) -> Model:
+    """Group segments into people and calibrate those. A model that uses motion also tracks."""
+    tracking = Tracking() if set(model.feature_names) & set(MOTION_FEATURES) else None
+    model = replace(model, segmentation=segmentation, grouping=Grouping(), tracking=tracking)
+    return fit_people_stages(model, (stream.frames() for stream in streams))
+
+
+def _check(inputs: Sequence[Recording | Path], options: TrainingOptions) -> None:
+    """Refuse bad options before the long work."""
+    create(options.classifier, **options.settings)
+    has_recordings = any(isinstance(each, Recording) for each in inputs)
+    if has_recordings and (options.positive_class or PERSON).lower() != PERSON:
+        raise InputError(f"the positive class of recordings is always {PERSON}")
+
+
+def _test(model: Model, part: Part, options: TrainingOptions, snapshots: bool) -> list[HeldOut]:
+    scoring = EvaluationOptions(jobs=options.jobs)
+    if not part.streams:
+        return [HeldOut("your rows", evaluate_outcomes([Outcome(part.examples)], model, scoring))]
+
+    def test_on(name: str, streams: Sequence[Stream]) -> HeldOut:
+        shipped: Evaluation | None = None
+        if model.segmentation:
+            shipped = evaluate_streams(streams, Model.load("default"), scoring)
+        own = evaluate_streams(streams, model, replace(scoring, snapshots=snapshots))
+        return HeldOut(name, own, shipped)
+
+    held_out = [test_on("your recordings", part.streams)]
+    if options.simulate and model.segmentation and not part.examples.count(PERSON):
+        # Without real people, only simulated ones can show that recall has not been lost.
+        simulated = simulate(part.streams, options.seed + 1)
+        held_out.append(test_on("simulated people", simulated[: len(simulated) // 4 + 1]))
+    return held_out
