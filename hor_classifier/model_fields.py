@@ -97,9 +97,11 @@ class Fields:
         return [name.removeprefix(start) for name in self.left if name.startswith(start)]
 
     def _pop(self, name: str) -> Any:
-        if PREFIX + name not in self.left:
-            raise ModelError(f"{PREFIX}{name} is missing")
-        return plain(PREFIX + name, self.left.pop(PREFIX + name))
+        key = PREFIX + name
+        if key not in self.left:
+            alike = [other for other in self.left if other.lower() == key]
+            raise ModelError(f"{key} is missing" + (f"; is {alike[0]} meant?" if alike else ""))
+        return plain(key, self.left.pop(key))
 
 
 def _converted(name: str, value: Any, kind: type[Value]) -> Value:

@@ -34,7 +34,12 @@ def read_parameters(path: Path) -> dict[str, Any]:
                 f"everything must lie under '{_ROOT[0]}' and then '{_ROOT[1]}'"
             )
         tree = tree[key]
-    return dict(_flatten(tree))
+    parameters = {}
+    for name, value in _flatten(tree):
+        if name in parameters:
+            raise InputError(f"{path}: {name} is given twice")
+        parameters[name] = value
+    return parameters
 
 
 def _flatten(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -90,7 +95,7 @@ def _scalar(value: object) -> str:
         return text.rstrip("\n")
     if isinstance(value, float):
         # ROS takes a subnormal number for a string.
-        number = 0.0 if abs(value) < sys.float_info.min else float(value)
+        number = 0.0 if 0 < abs(value) < sys.float_info.min else float(value)
         return str(yaml.representer.SafeRepresenter().represent_float(number).value)
     if isinstance(value, int):
         return str(value).lower()

@@ -21,8 +21,8 @@ class AdaBoost(Calibrated):
     max_examples: int = 8000
 
     def _check_settings(self) -> None:
+        super()._check_settings()
         require(self.stumps > 0, f"stumps must be positive, not {self.stumps}")
-        require(self.max_examples > 0, f"max_examples must be positive, not {self.max_examples}")
 
     def axes(self) -> Mapping[str, str]:
         tests = {"column": "stump", "threshold": "stump"}
@@ -31,12 +31,11 @@ class AdaBoost(Calibrated):
     def _fit_decision(self, examples: Examples) -> None:
         from sklearn.ensemble import AdaBoostClassifier
 
-        few = examples.thinned(self.max_examples)
         booster = AdaBoostClassifier(n_estimators=self.stumps, random_state=0)
         if "algorithm" in booster.get_params():  # Before scikit-learn 1.6 the default was another.
             booster.set_params(algorithm="SAMME")
         try:
-            booster.fit(few.X, few.target, few.weight)
+            booster.fit(examples.X, examples.target, examples.weight)
         except ValueError as error:
             raise InputError("adaboost found no feature that tells the classes apart") from error
         trees = [stump.tree_ for stump in booster.estimators_]
@@ -47,10 +46,10 @@ class AdaBoost(Calibrated):
             [tree.value[[tree.node_count // 2, -1], 0].argmax(axis=1) for tree in trees]
         )
         say = booster.estimator_weights_[: len(trees), None, None]
-        votes = np.eye(len(few.classes))[winners] * say / say.sum()
-        self.below_, self.above_ = (np.diff(votes) if len(few.classes) == 2 else votes).swapaxes(
-            0, 1
-        )
+        votes = np.eye(len(examples.classes))[winners] * say / say.sum()
+        self.below_, self.above_ = (
+            np.diff(votes) if len(examples.classes) == 2 else votes
+        ).swapaxes(0, 1)
 
     def _prepare(self) -> None:
         super()._prepare()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import sys
 from abc import abstractmethod
 from collections.abc import Mapping
 
@@ -16,7 +17,7 @@ from hor_classifier.classifiers.logistic import Logistic
 from hor_classifier.classifiers.quadric import Boundary, Quadric
 
 _FOLDS = 3
-_CALIBRATION_ROWS = 30_000
+_ROWS_PER_FOLD = 10_000
 
 
 class Calibrated(Estimator):
@@ -24,6 +25,11 @@ class Calibrated(Estimator):
 
     That map is fitted to decisions on held-out rows, since those on training rows are too sure.
     """
+
+    max_examples: int = sys.maxsize  # The decision is fitted to at most this many rows.
+
+    def _check_settings(self) -> None:
+        require(self.max_examples > 0, f"max_examples must be positive, not {self.max_examples}")
 
     @abstractmethod
     def _fit_decision(self, examples: Examples) -> None: ...
@@ -42,30 +48,31 @@ class Calibrated(Estimator):
     def _fit(self, examples: Examples) -> None:
         self.center_, self.scale_ = examples.center_and_scale()
         examples = examples._replace(X=(examples.X - self.center_) / self.scale_)
-        self._fit_decision(examples)
-        few = examples.thinned(_CALIBRATION_ROWS)
-        platt = Logistic(l2=0.1, standardize=True).fit(
-            self._held_out_decisions(few),
-            few.target,
-            few.reweighted(examples.class_weights()).weight,
-        )
+        self._fit_decision(examples.thinned(self.max_examples))
+        held_out = self._held_out_decisions(examples).reweighted(examples.class_weights())
+        platt = Logistic(l2=0.1, standardize=True).fit(held_out.X, held_out.target, held_out.weight)
         self.gain_, self.offset_ = platt.weights_, platt.intercept_
 
-    def _held_out_decisions(self, examples: Examples) -> Floats:
+    def _held_out_decisions(self, examples: Examples) -> Examples:
+        """A sample of the examples, with a decision in place of each one's features."""
         members = examples.members()
         count = min(_FOLDS, *map(len, members))
         if count == 1:  # A class of one example cannot be held out.
-            return in_blocks(self._decide, examples.X)
+            return examples._replace(X=in_blocks(self._decide, examples.X))
         # Runs of rows, since neighbouring scans are near copies.
         fold = np.empty(len(examples.X), dtype=int)
         for rows in members:
             fold[rows] = np.arange(len(rows)) * count // len(rows)
-        decisions = np.empty(one_against_rest(examples).shape)
+        # Thinned in proportion, a rival sees the same balance of classes as this classifier.
+        limit = self.max_examples * (count - 1) // count
+        parts = []
         for index in range(count):
             rival = copy.copy(self)
-            rival._fit_decision(examples.rows(fold != index))
-            decisions[fold == index] = in_blocks(rival._decide, examples.X[fold == index])
-        return decisions
+            rival._fit_decision(examples.rows(fold != index).thinned(limit))
+            held = examples.rows(fold == index).thinned(_ROWS_PER_FOLD)
+            parts.append((in_blocks(rival._decide, held.X), held.target, held.weight))
+        decisions, target, weight = map(np.concatenate, zip(*parts, strict=True))
+        return Examples(decisions, target, weight, examples.classes)
 
     def _prepare(self) -> None:
         require((self.scale_ > 0).all(), "scale must be positive")

@@ -19,6 +19,7 @@ from hor_classifier.errors import InputError
 Self = TypeVar("Self", bound="Estimator")
 
 _SETTING_TYPES: dict[type, type] = {bool: bool, int: Integral, float: Real, str: str}
+_MAX_STORED = 1e120  # Above the square of any feature, yet far from overflow.
 _BLOCK_ROWS = 512
 _AGAINST_AND_FOR = np.array([1.0, -1.0])
 
@@ -34,6 +35,8 @@ class Estimator(Classifier):
         for setting in fields(self):
             value = getattr(self, setting.name)
             kind: type = type(setting.default)
+            if kind is int and isinstance(value, float) and value.is_integer():
+                value = int(value)
             require(
                 isinstance(value, _SETTING_TYPES[kind]),
                 f"{setting.name} must be of type {kind.__name__}, not {value!r}",
@@ -116,7 +119,8 @@ def _checked_array(name: str, value: ArrayLike, axes: list[str], sizes: dict[str
     """`value` as finite numbers whose axes agree with `sizes`, to which new axes are added."""
     array = np.asarray(value)
     require(
-        array.dtype.kind in "iuf" and np.isfinite(array).all(), f"{name} must be finite numbers"
+        array.dtype.kind in "iuf" and (abs(array) < _MAX_STORED).all(),
+        f"{name} must be finite numbers",
     )
     require(array.ndim == len(axes) and array.size, f"{name} must have the axes {axes}")
     for axis, size in zip(axes, array.shape, strict=True):

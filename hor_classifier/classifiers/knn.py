@@ -24,16 +24,15 @@ class NearestNeighbours(Calibrated):
     search_grid = tuple({"k": k} for k in (5, 15, 45))
 
     def _check_settings(self) -> None:
+        super()._check_settings()
         require(self.k > 0, f"k must be positive, not {self.k}")
-        require(self.max_examples > 0, f"max_examples must be positive, not {self.max_examples}")
 
     def axes(self) -> Mapping[str, str]:
         return {**super().axes(), "examples": "example feature", "votes": "example class"}
 
     def _fit_decision(self, examples: Examples) -> None:
-        few = examples.thinned(self.max_examples)
-        self.examples_ = few.X
-        self.votes_ = np.eye(len(few.classes))[few.target] * few.weight[:, None]
+        self.examples_ = examples.X
+        self.votes_ = np.eye(len(examples.classes))[examples.target] * examples.weight[:, None]
 
     def _prepare(self) -> None:
         super()._prepare()

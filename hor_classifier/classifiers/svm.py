@@ -39,10 +39,10 @@ class SupportVectorMachine(Calibrated):
     )
 
     def _check_settings(self) -> None:
+        super()._check_settings()
         require(self.kernel in _AXES, f"kernel must be linear or rbf, not {self.kernel!r}")
         require(0 < self.C < np.inf, f"C must be positive, not {self.C}")
         require(0 < self.gamma < np.inf, f"gamma must be positive, not {self.gamma}")
-        require(self.max_examples > 0, f"max_examples must be positive, not {self.max_examples}")
 
     def axes(self) -> Mapping[str, str]:
         return {**super().axes(), "intercept": "score", **_AXES[self.kernel]}
@@ -50,20 +50,19 @@ class SupportVectorMachine(Calibrated):
     def _fit_decision(self, examples: Examples) -> None:
         from sklearn.svm import SVC
 
-        few = examples.thinned(self.max_examples)
-        targets = one_against_rest(few)
+        targets = one_against_rest(examples)
         duals = np.zeros_like(targets)
         self.intercept_ = np.zeros(targets.shape[1])
         for k, target in enumerate(targets.T):
-            machine = SVC(kernel=self.kernel, C=self.C, gamma=self.gamma / few.X.shape[1])
-            machine.fit(few.X, target, few.weight)
+            machine = SVC(kernel=self.kernel, C=self.C, gamma=self.gamma / examples.X.shape[1])
+            machine.fit(examples.X, target, examples.weight)
             duals[machine.support_, k] = machine.dual_coef_[0]
             self.intercept_[k] = machine.intercept_[0]
         if self.kernel == "linear":
-            self.weights_ = few.X.T @ duals
+            self.weights_ = examples.X.T @ duals
         else:
             support = duals.any(axis=1)
-            self.vectors_, self.weights_ = few.X[support], duals[support]
+            self.vectors_, self.weights_ = examples.X[support], duals[support]
 
     def _decide(self, Z: Floats) -> Floats:
         if self.kernel == "rbf":

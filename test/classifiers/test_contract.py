@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from hor_classifier import InputError
+from hor_classifier import InputError, Model
 from hor_classifier.classifiers import create, restore
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -53,10 +53,15 @@ def test_outputs_agree_whatever_the_batch(classifier, blobs, classes):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_state_restores_it(variant, classifier, blobs, classes):
+def test_a_saved_copy_gives_the_same_posteriors(variant, classifier, blobs, classes, tmp_path):
     X, y = blobs(classes)
     posteriors = classifier.fit(X, y).predict_proba(X)
-    for twin in restore(variant[0], classifier.state()), pickle.loads(pickle.dumps(classifier)):
+    model = Model(variant[0], classifier, tuple("uvw"), tuple("abc"[:classes]), "a", 0.5)
+    model.save(tmp_path / "model.yaml")
+    for twin in (
+        Model.load(tmp_path / "model.yaml").classifier,
+        pickle.loads(pickle.dumps(classifier)),
+    ):
         assert_array_equal(twin.classes_, classifier.classes_)
         assert_allclose(twin.predict_proba(X), posteriors, rtol=0, atol=1e-13)
 
