@@ -55,5 +55,6 @@ def run(args: Namespace) -> None:
     walkers = sum(any(figure.is_person for figure in figures) for figures in seen)
     doubts = sum(any(figure.is_doubtful for figure in figures) for figures in seen)
     print(f"Of {len(seen)} scans, {walkers} show a walker and {doubts} something doubtful.")
+    print("Anyone who never left their place counts as furniture.")
     print(f"Check {args.output / 'preview.png'} by eye, then run:")
     print(" ", shlex.join([PROGRAM, "train", str(args.output), "--output", "model.yaml"]))

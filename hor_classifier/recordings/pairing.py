@@ -55,7 +55,8 @@ def _paired(bag: Bag, topic: Topic, source: str | Path | None) -> tuple[_Placed,
 
 
 def _place(labels: list[Labels], scans: list[Header], bag: Bag, what: str) -> _Placed:
-    if any(label.stamp_ns for label in labels):
+    # Where the headers agree one for one, order also tells apart scans with the same stamp.
+    if any(label.stamp_ns for label in labels) and [label[:2] for label in labels] != scans:
         pairs = _pair_by_stamp(labels, scans, what)
     elif len(labels) == len(scans):
         pairs = {index: [label] for index, label in enumerate(labels)}

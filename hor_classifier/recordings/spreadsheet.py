@@ -129,17 +129,19 @@ class Sheet:
                 for number, line in enumerate(islice(self._lines(), _HEADER_WITHIN_LINES), 1)
                 for delimiter in ",;\t"
                 for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-                if any(cells)
+                if any(map(str.strip, cells))
             ]
         except csv.Error as error:
             raise InputError(f"{self.path} is not CSV ({error})") from None
         if not candidates:
             raise InputError(f"{self.path} is empty")
         delimiter, number, names = max(candidates, key=lambda row: _count_words(row[2]))
-        while names and not names[-1]:
+        if not _count_words(names):
+            raise InputError(f"{self.path} has no header; name the columns in its first row")
+        while not names[-1]:
             names.pop()
         return delimiter, number, names
 
 
 def _count_words(cells: list[str]) -> int:
-    return sum(bool(cell) and not _NUMBER.fullmatch(cell) for cell in cells)
+    return sum(any(map(str.isalpha, cell)) and not _NUMBER.fullmatch(cell) for cell in cells)

@@ -41,7 +41,7 @@ def find_parts(bag: Path) -> tuple[list[Path], int]:
         raise InputError(f"{bag} holds the files of several bags; name one of them")
     # A file that was being compressed is whole only in its plain form.
     parts = [part for part in parts if part.with_suffix("") not in parts]
-    return sorted(parts, key=lambda part: int(re.findall(r"\d+(?=\.)|$", part.name)[0] or 0)), 0
+    return sorted(parts, key=lambda part: (len(part.name.removesuffix(".zstd")), part)), 0
 
 
 def _listed_parts(metadata: Path) -> tuple[list[Path], int]:
@@ -77,7 +77,11 @@ def stage(part: Path, place: Path) -> Path:
         shutil.copyfile(part, staged)
         shutil.copyfile(log, f"{staged}-wal")
         with closing(sqlite3.connect(staged)) as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            _, _, pages = database.execute("PRAGMA wal_checkpoint").fetchone()
+        if pages <= 0:
+            raise ValueError(f"{log.name} is damaged; move it away to read the rest")
+    elif staged.suffix == ".db3" and part.stat().st_size % _page_size(part):
+        raise ValueError("it was cut off")  # sqlite would fill up the last page with zeros.
     else:
         staged.symlink_to(part)
     return staged
@@ -90,7 +94,11 @@ def unpack(message: bytes) -> bytes:
 
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(16)
+        return file.read(18)
+
+
+def _page_size(database: Path) -> int:
+    return max(512, int.from_bytes(_head(database)[16:], "big"))
 
 
 def _format_suffix(head: bytes) -> str:

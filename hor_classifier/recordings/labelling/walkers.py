@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.cluster.hierarchy import fclusterdata
@@ -17,8 +18,8 @@ from hor_classifier.recordings.frames import Frame, Region
 from hor_classifier.recordings.labelling.background import Background
 
 # Lengths in metres, times in seconds.
-PIECES = Segmentation(min_width=0.05)
 LONGEST_STRIDE = 0.75
+NARROWEST_LEG = 0.08
 WIDEST_PERSON = 0.8
 MIN_WALK = 0.8
 MIN_SIGHTINGS = 5
@@ -29,32 +30,39 @@ LONGEST_ABSENCE = 1.2
 # Once a scanner moves, the room itself stands out: much of the view, or a stretch of wall.
 MOVING_FOREGROUND = 0.5
 WALL_WIDTH = 1.5
-MOVING_SCANS = 0.1
+MOVING_SCANS = 0.25
 
 
 @dataclass(eq=False)
 class Figure:
-    """Pieces of foreground that lie within a stride of each other in one scan."""
+    """Pieces of foreground within a stride of each other, or the place where some vanished."""
 
     position: complex
-    width: float
-    returns: int
+    width: float = 0.0
+    returns: int = 0
     walks: bool = False
 
     @property
+    def is_solid(self) -> bool:
+        return self.returns >= MIN_RETURNS and self.width >= NARROWEST_LEG
+
+    @property
     def is_person(self) -> bool:
-        return self.walks and self.width <= WIDEST_PERSON
+        return self.walks and self.is_solid and self.width <= WIDEST_PERSON
 
     @property
     def is_doubtful(self) -> bool:
-        """A moved chair, a door, or someone who never walks. A lone return is noise."""
-        return not self.is_person and self.returns >= MIN_RETURNS
+        """A walker who is hard to make out, a moved chair, or someone who never walks."""
+        return not self.is_person and (self.walks or self.returns >= MIN_RETURNS)
 
 
 @dataclass(eq=False)
 class _Trail:
     last_seen: float
-    figures: list[Figure] = field(default_factory=list)
+    figures: list[Figure]
+
+    def gap(self, figure: Figure) -> float:
+        return abs(figure.position - self.figures[-1].position)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +85,11 @@ def find_walkers(sweeps: Callable[[], Iterable[tuple[int, Sweep]]]) -> Sightings
         moving += has_wall or foreground.sum() > MOVING_FOREGROUND * len(foreground)
     if moving > MOVING_SCANS * len(times):
         raise InputError(
-            f"the robot moves: the room itself is out of place in {moving} of {len(times)} scans; "
-            "record with the robot parked"
+            f"the robot moves, or sees too little that stands still, in {moving} of {len(times)} "
+            "scans; record with it parked and with walls in view"
         )
     for trail in _follow(times, figures):
-        path = np.array([figure.position for figure in trail.figures])
+        path = np.array([figure.position for figure in trail.figures if figure.is_solid])
         extent = np.hypot(np.ptp(path.real), np.ptp(path.imag))
         for figure in trail.figures:
             figure.walks = len(path) >= MIN_SIGHTINGS and extent >= MIN_WALK
@@ -95,7 +103,8 @@ def labelled(scan: Scan, figures: list[Figure]) -> Frame:
     """
     people = [figure.position for figure in figures if figure.is_person]
     doubts = [figure for figure in figures if figure.is_doubtful]
-    if any(figure.walks or not people for figure in doubts):
+    run_together = any(figure.walks and figure.is_solid for figure in doubts)
+    if run_together or (doubts and not people):
         return Frame(scan)
     region = Region(holes=tuple(figure.position for figure in doubts))
     return Frame(scan, np.array(people, complex), region=region)
@@ -112,7 +121,7 @@ def _timed(sweeps: Iterable[tuple[int, Sweep]]) -> Iterator[tuple[float, Sweep]]
 
 def _figures(sweep: Sweep, foreground: Mask) -> list[Figure]:
     kept = {name: getattr(sweep, name)[foreground] for name in ("beams", "ranges", "points")}
-    pieces = segment(sweep._replace(**kept), PIECES)
+    pieces = segment(sweep._replace(**kept), Segmentation())
     groups = np.ones(len(pieces.centre), int)
     if len(groups) > 1:
         centres = np.column_stack([pieces.centre.real, pieces.centre.imag])
@@ -124,22 +133,25 @@ def _figures(sweep: Sweep, foreground: Mask) -> list[Figure]:
 
 
 def _follow(times: list[float], scans: list[list[Figure]]) -> Iterator[_Trail]:
-    """Link figures from scan to scan, so that a walker is still known as one while standing."""
+    """Link figures from scan to scan, so that a walker is still known as one while standing.
+
+    A trail that finds no figure adds an empty one to the scan, where it was last seen.
+    """
     trails: list[_Trail] = []
     for time, figures in zip(times, scans, strict=True):
         yield from (trail for trail in trails if time - trail.last_seen > LONGEST_ABSENCE)
         trails = [trail for trail in trails if time - trail.last_seen <= LONGEST_ABSENCE]
-        ends = np.array([trail.figures[-1].position for trail in trails], complex)
-        reach = np.array([JITTER + WALKING_SPEED * (time - trail.last_seen) for trail in trails])
-        gaps = np.abs(np.array([figure.position for figure in figures], complex)[:, None] - ends)
+        free = [figure for figure in figures if figure.is_solid]
         # The shortest links first: a long one must not take a figure from its own trail.
-        free = set(range(len(figures)))
-        for row, column in sorted(
-            np.argwhere(gaps <= reach).tolist(), key=lambda at: gaps[tuple(at)]
-        ):
-            if row in free and trails[column].last_seen < time:
-                free.remove(row)
-                trails[column].last_seen = time
-                trails[column].figures.append(figures[row])
-        trails += [_Trail(time, [figures[row]]) for row in free]
+        for trail, figure in sorted(product(trails, free), key=lambda link: link[0].gap(link[1])):
+            reach = JITTER + WALKING_SPEED * (time - trail.last_seen)
+            if figure in free and trail.last_seen < time and trail.gap(figure) <= reach:
+                free.remove(figure)
+                trail.last_seen = time
+                trail.figures.append(figure)
+        for trail in trails:
+            if trail.last_seen < time:
+                trail.figures.append(Figure(trail.figures[-1].position))
+                figures.append(trail.figures[-1])
+        trails += [_Trail(time, [figure]) for figure in free]
     yield from trails

@@ -1,0 +1,100 @@
+import csv
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hor_classifier import Detector, Model
+from hor_classifier.cli import main
+from hor_classifier.recordings import Frame, read_scans, write_bag
+from hor_classifier.simulation.scenes import simulate
+
+
+@pytest.fixture(scope="module")
+def frames():
+    return list(simulate(1, seconds=2))
+
+
+@pytest.fixture
+def bag(frames, tmp_path):
+    write_bag(tmp_path / "bag", frames)
+    return tmp_path / "bag"
+
+
+@pytest.fixture
+def detect(capsys):
+    def detect(*args):
+        assert main(["detect", *map(str, args)]) == 0
+        return list(csv.DictReader(capsys.readouterr().out.splitlines()))
+
+    return detect
+
+
+def column(rows, name):
+    return np.array([float(row[name]) for row in rows])
+
+
+def test_rows_are_the_detectors_people(bag, detect):
+    rows = detect(bag, "--min-probability", 0, "--prior", 0.3)
+    detector = Detector.load(prior=0.3)
+    people = [detector.detect(scan).people for scan in read_scans(bag)]
+    assert ",".join(rows[0]) == "stamp_ns,frame_id,x,y,probability,log_odds,id,vx,vy"
+    for name in list(rows[0])[2:]:
+        expected = np.concatenate([getattr(found, name) for found in people])
+        assert column(rows, name) == pytest.approx(expected, rel=1e-6)
+    likely = detect(bag, "--prior", 0.3)
+    assert likely
+    assert likely == [row for row in rows if float(row["probability"]) >= 0.5]
+
+
+def test_a_table_and_a_model_without_people_give_the_segments_posteriors(bag, detect, tmp_path):
+    replace(Model.load(), grouping=None, tracking=None).save(tmp_path / "segments.yaml")
+    assert main(["features", str(bag), "--output", str(tmp_path / "table.csv")]) == 0
+    from_table = detect(tmp_path / "table.csv")
+    from_bag = detect(bag, "--model", tmp_path / "segments.yaml")
+    detector = Detector.load()
+    expected = np.concatenate([detector.detect(s).segments.probability for s in read_scans(bag)])
+    assert column(from_table, "p_person") == pytest.approx(expected)
+    assert column(from_bag, "p_non_person") == pytest.approx(1 - expected)
+
+
+def test_an_unusable_scan_is_reported_and_a_frame_id_stays_text(frames, detect, tmp_path, caplog):
+    scans = [replace(frame.scan, frame_id="=1+1") for frame in frames]
+    scans[0] = replace(scans[0], angle_increment=0.0)
+    write_bag(tmp_path / "bag", map(Frame, scans))
+    assert {row["frame_id"] for row in detect(tmp_path / "bag")} == {"'=1+1"}
+    assert "angle_increment" in caplog.text
+
+
+def test_a_failure_spoils_neither_input_nor_output(bag, tmp_path):
+    part, output = bag / "bag.mcap", tmp_path / "out.csv"
+    content = part.read_bytes()
+    assert main(["detect", str(part), "--output", str(part)]) == 2
+    assert main(["detect", str(bag), "--output", str(part)]) == 2
+    assert part.read_bytes() == content
+    part.write_bytes(content[:-100])
+    output.write_text("old")
+    assert main(["detect", str(bag), "--output", str(output)]) == 2
+    assert output.read_text() == "old"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_nothing_behind(frames, tmp_path, stop):
+    write_bag(tmp_path / "bag", frames * 200)
+    line = [sys.executable, "-m", "hor_classifier", "detect", tmp_path / "bag", "--output"]
+    with subprocess.Popen(
+        [*line, tmp_path / "out.csv"],
+        stderr=subprocess.PIPE,
+        # A shell starts background jobs, and so perhaps this test, with SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*/*")):
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert process.communicate()[1] == b""
+    assert process.returncode == 128 + stop
+    assert [path.name for path in tmp_path.iterdir()] == ["bag"]
