@@ -10,7 +10,7 @@ unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 .PHONY: demo test lint browser models bench
 
 demo: .venv/installed
-	$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG")
+	$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG") $(if $(SCAN_TOPIC),--scan-topic "$$SCAN_TOPIC")
 
 test: lint browser
 	$(BIN)/python -m pytest

@@ -36,7 +36,7 @@ setup(
         "tqdm",
     ],
     extras_require={
-        "test": ["pytest<9", "hypothesis"],  # launch_testing's plug-in fails under pytest 9
+        "test": ["pytest", "hypothesis"],
         "dev": ["dask[distributed]", "import-linter", "mypy", "playwright", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -48,9 +48,11 @@ def read_cloud(message: Any) -> Cloud:
         raise InputError(f"the cloud is malformed: {error}") from error
 
 
-def make_cloud(position: Points, columns: Mapping[str, ArrayLike], dtype: str = "<f4") -> Cloud:
-    """Points with the float32 `x, y, z` that RViz and PCL expect, then `columns` as `dtype`."""
-    layout = [(name, "<f4") for name in POSITION_FIELDS] + [(name, dtype) for name in columns]
+def make_cloud(
+    position: Points, columns: Mapping[str, ArrayLike], types: Mapping[str, str] | None = None
+) -> Cloud:
+    """Points of `x, y, z` and `columns`: float32, as RViz and PCL expect, but for `types`."""
+    layout = [(name, (types or {}).get(name, "<f4")) for name in (*POSITION_FIELDS, *columns)]
     cloud = np.zeros(len(position), layout)
     for name, values in {"x": position.real, "y": position.imag, **columns}.items():
         cloud[name] = values
@@ -64,7 +66,7 @@ def cloud_from_observation(observation: Observation) -> Cloud:
     )
     if observation.odometry is not None:
         columns.update(zip(ODOMETRY_FIELDS, observation.odometry[:3], strict=True))
-    return make_cloud(observation.position, columns, "<f8")
+    return make_cloud(observation.position, columns, dict.fromkeys(columns, "<f8"))
 
 
 def observation_from_cloud(message: Any) -> Observation:

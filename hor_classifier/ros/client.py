@@ -1,0 +1,89 @@
+"""The other side of the topics: start a classifier node, and send it scans."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import sys
+import time
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import numpy as np
+import rclpy
+from geometry_msgs.msg import PoseArray
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import LaserScan
+
+from hor_classifier.perception.scan import Scan
+
+PATIENCE = 30.0  # s
+
+
+@contextmanager
+def node_process(
+    *ros_args: str, module: str = "hor_classifier.ros.classifier_node", log: IO[Any] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a node in a process of its own, and end it as Ctrl-C would."""
+    command = [sys.executable, "-m", module, "--ros-args", *ros_args]
+    with subprocess.Popen(command, stderr=log) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(PATIENCE)
+            finally:
+                process.kill()
+
+
+def scan_message(scan: Scan) -> LaserScan:
+    ranges = array("f", np.asarray(scan.ranges, np.float32).tobytes())
+    message = LaserScan(
+        angle_min=float(scan.angle_min),
+        angle_max=float(scan.angle_min + scan.angle_increment * (len(ranges) - 1)),
+        angle_increment=float(scan.angle_increment),
+        range_min=float(scan.range_min),
+        range_max=float(scan.range_max),
+        ranges=ranges,
+    )
+    message.header.frame_id = scan.frame_id
+    message.header.stamp.sec, message.header.stamp.nanosec = divmod(scan.stamp_ns, 10**9)
+    return message
+
+
+class Client(Node):
+    """Plays a best-effort scanner on `scan`, and keeps what it hears on the topics it is given."""
+
+    def __init__(self, namespace: str) -> None:
+        super().__init__("client", namespace=namespace, use_global_arguments=False)
+        self.scanner = self.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
+
+    def listen(self, topic: str, message_type: type = PoseArray) -> list[Any]:
+        """The list to which that topic's messages are added, once it has a publisher."""
+        heard: list[Any] = []
+        subscription = self.create_subscription(message_type, topic, heard.append, 1000)
+        self.wait(lambda: self.count_publishers(subscription.topic_name), f"a publisher of {topic}")
+        return heard
+
+    def connect(self, publisher: Any) -> None:
+        """Wait until the publisher's messages are delivered, and the answers to them too."""
+        self.wait(publisher.get_subscription_count, f"a subscriber of {publisher.topic_name}")
+        time.sleep(0.3)  # Each side of a topic discovers the other in its own time.
+
+    def ask(self, publisher: Any, message: Any, heard: list[Any]) -> Any:
+        """Publish a message, and return the next one `heard`."""
+        count = len(heard)
+        publisher.publish(message)
+        self.wait(lambda: len(heard) > count, "the node's answer")
+        return heard[count]
+
+    def wait(self, condition: Callable[[], object], what: str) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"waited {PATIENCE:.0f} s in vain for {what}")
+            rclpy.spin_once(self, timeout_sec=0.05)

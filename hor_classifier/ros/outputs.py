@@ -1,0 +1,66 @@
+"""The classifier node's output topics. Each is computed only while it has a subscriber."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from geometry_msgs.msg import PoseArray
+from rclpy.node import Node
+from sensor_msgs.msg import LaserScan, PointCloud2
+from visualization_msgs.msg import MarkerArray
+
+from hor_classifier.ros import messages
+from hor_classifier.ros.findings import Findings
+from hor_classifier.ros.markers import markers
+
+DEPTH = 100  # Reliable, and deep enough for the burst that follows a pause.
+
+
+class Output(NamedTuple):
+    topic: str
+    message_type: type
+    build: Callable[[Findings], Any]
+    applies: Callable[[Findings], bool] = lambda _: True
+
+
+OUTPUTS = [
+    Output("~/posteriors", PointCloud2, messages.posteriors),
+    Output("~/people", PoseArray, messages.people, Findings.has_people),
+    Output("~/people_cloud", PointCloud2, messages.people_cloud, Findings.has_people),
+    Output("~/tracks", PointCloud2, messages.tracks, Findings.has_people),
+    Output("~/scan_without_people", LaserScan, messages.scan_without_people, Findings.has_beams),
+    Output("~/features", PointCloud2, messages.features),
+    Output("~/markers", MarkerArray, markers, Findings.has_people),
+]
+
+
+class Outputs:
+    """The publishers, in the order in which they are served."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._publishers = [
+            (output, node.create_publisher(output.message_type, output.topic, DEPTH))
+            for output in OUTPUTS + _optional_outputs(node)
+        ]
+
+    def publish(self, findings: Findings) -> None:
+        for output, publisher in self._publishers:
+            if publisher.get_subscription_count() and output.applies(findings):
+                publisher.publish(output.build(findings))
+
+    def close(self) -> None:
+        for _, publisher in self._publishers:
+            self._node.destroy_publisher(publisher)
+
+
+def _optional_outputs(node: Node) -> list[Output]:
+    try:
+        from vision_msgs.msg import Detection3DArray
+    except ModuleNotFoundError:
+        node.get_logger().warning("vision_msgs is not installed, so ~/detections is off", once=True)
+        return []
+    from hor_classifier.ros.detections import detections
+
+    return [Output("~/detections", Detection3DArray, detections, Findings.has_people)]

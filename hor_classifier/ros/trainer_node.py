@@ -1,0 +1,89 @@
+"""The trainer node: `hor-classifier train`, driven by ROS parameters."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from rclpy.node import Node
+
+from hor_classifier.errors import InputError
+from hor_classifier.files import check_output
+from hor_classifier.learning.options import TrainingOptions, parse_settings
+from hor_classifier.learning.training import train
+from hor_classifier.recordings import files_of, resolve
+from hor_classifier.ros import process
+from hor_classifier.ros.parameters import declare, parameter
+
+NAME = "hor_trainer"
+DEFAULTS = TrainingOptions()
+
+
+@dataclass(frozen=True)
+class TrainerSettings:
+    """The parameters of trainer_node."""
+
+    inputs: tuple[str, ...] = parameter(
+        (), "Labelled bags, CSV feature tables, or YAML lists of recordings."
+    )
+    backgrounds: tuple[str, ...] = parameter((), "Bags with nobody in them.")
+    output: str = parameter("", "The model file to write.")
+    scan_topic: str = parameter("", "The topic of scans or features, if a bag has several.")
+    labels: str = parameter("", "A topic, a CSV file or another bag. Empty means /labels.")
+    label_kind: str = parameter("people", "What one label marks: people or legs.")
+    region: str = parameter(
+        "", "Where labels are complete, as FROM,TO[,FAR[,NEAR]] in degrees and metres."
+    )
+    classifier: str = parameter(DEFAULTS.classifier, "The classifier to fit.")
+    settings: tuple[str, ...] = parameter(
+        (), "Classifier settings to fix, each as NAME=VALUE. Training chooses the others."
+    )
+    features: tuple[str, ...] = parameter(
+        DEFAULTS.features, "Feature names, or one of the sets default, single_scan and textbook."
+    )
+    positive_class: str = parameter("", "The class of a table that log_odds refers to.")
+    simulate: bool = parameter(DEFAULTS.simulate, "Add simulated people.")
+    seed: int = parameter(DEFAULTS.seed, "Seed of all random choices.", (0, 2**31 - 1))
+    jobs: int = parameter(DEFAULTS.jobs, "Parallel workers; -1 means one a core.", (-1, 1024))
+
+    def options(self) -> TrainingOptions:
+        return TrainingOptions(
+            classifier=self.classifier,
+            settings=parse_settings(self.settings),
+            features=self.features,
+            positive_class=self.positive_class or None,
+            simulate=self.simulate,
+            seed=self.seed,
+            jobs=self.jobs,
+        )
+
+
+def main() -> int:
+    return process.run(NAME, _train)
+
+
+def _train() -> None:
+    node = Node(NAME, start_parameter_services=False)  # It never spins, so could not answer.
+    given = declare(node, TrainerSettings)
+    if not given.output:
+        raise InputError("set the parameter output to the model file to write")
+    output = Path(given.output).expanduser()
+    inputs = resolve(
+        given.inputs,
+        given.backgrounds,
+        scan_topic=given.scan_topic,
+        labels=given.labels,
+        label_kind=given.label_kind,
+        region=given.region,
+    )
+    named = [Path(path).expanduser() for path in given.inputs + given.backgrounds]
+    check_output(output, [*named, *files_of(inputs), *process.parameter_files()])
+    node.get_logger().info(f"training on {', '.join(map(str, inputs))}")
+    trained = train(inputs, given.options())
+    trained.model.save(output)
+    node.get_logger().info(f"wrote {output}\n{trained.summary()}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())
