@@ -18,7 +18,7 @@ def fit_calibration(log_odds: Floats, truth: Mask, weights: Floats) -> tuple[flo
     # Targets just short of 0 and 1 keep the scale finite where the classes never overlap.
     target = np.where(truth, (positive + 1) / (positive + 2), 1 / (negative + 2))
     share = weights / weights.sum()
-    unit = float(np.median(np.abs(log_odds))) or 1.0
+    unit = max(1.0, float(np.median(np.abs(log_odds))))  # Naive Bayes says thousands.
     design = np.column_stack([log_odds / unit, np.ones(len(log_odds))])
 
     def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
@@ -26,6 +26,6 @@ def fit_calibration(log_odds: Floats, truth: Mask, weights: Floats) -> tuple[flo
         loss = share @ (np.logaddexp(0, fitted) - target * fitted)
         return float(loss), (share * (expit(fitted) - target)) @ design
 
-    bounds = [(1e-6, None), (None, None)]
+    bounds = [(1e-6, 1e3), (None, None)]
     scale, offset = minimize(loss_and_gradient, [1.0, 0.0], jac=True, bounds=bounds, tol=1e-12).x
     return float(scale / unit), float(offset)

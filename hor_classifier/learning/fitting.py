@@ -25,14 +25,21 @@ INNER_FOLDS = 3
 # Enough rows to rank settings and to calibrate, and few enough to try them all in seconds.
 SEARCH_ROWS = 12_000
 MAX_CLASSES = 100
+# The cost of a quadratic fit grows with the fourth power of this; past it, one must be asked for.
+MAX_QUADRATIC_FEATURES = 16
 
 
 class Trial(NamedTuple):
-    """How one choice of settings did on the inner folds, once calibrated."""
+    """One choice of settings, and how it did on the inner folds once calibrated.
 
-    log_loss: float
+    Every fit scales its examples to `total_weight`. A penalty then shrinks the log-odds alike
+    on a fold, on a thinned sample and on all the data, so that the calibration carries over.
+    """
+
     settings: Settings
-    calibration: tuple[float, float]
+    total_weight: float
+    calibration: tuple[float, float] = (1.0, 0.0)
+    log_loss: float = np.nan
 
 
 def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Trial]:
@@ -40,7 +47,8 @@ def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Tria
     options = replace(options, positive_class=positive_class(examples, options))
     sample = thin(examples, SEARCH_ROWS, options.seed)
     folds = make_folds(sample, INNER_FOLDS).held_out
-    tasks = [partial(_try, sample, folds, options, settings) for settings in candidates(options)]
+    grid = [Trial(settings, len(examples)) for settings in candidates(options, len(examples.names))]
+    tasks = [partial(_try, sample, folds, options, trial) for trial in grid]
     results = run_all(tasks, options.jobs, "choosing settings")
     trials = [result for result in results if isinstance(result, Trial)]
     if not trials:
@@ -51,6 +59,7 @@ def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Tria
 
 def fit_classifier(examples: Examples, options: TrainingOptions, trial: Trial) -> Model:
     """A model of segments alone, with the settings and calibration of `trial`."""
+    examples = examples.weighted(trial.total_weight / float(examples.weights.sum()))
     classes, target = np.unique(examples.labels, return_inverse=True)
     classifier = create(options.classifier, **trial.settings)
     classifier.fit(examples.features, target, sample_weight=examples.weights)
@@ -61,15 +70,17 @@ def fit_classifier(examples: Examples, options: TrainingOptions, trial: Trial) -
         feature_names=examples.names,
         classes=tuple(classes.tolist()),
         positive_class=positive,
-        prior=examples.count(positive) / float(examples.weights.sum()),
+        prior=examples.count(positive) / trial.total_weight,
         calibration=trial.calibration,
     )
 
 
-def candidates(options: TrainingOptions) -> list[Settings]:
+def candidates(options: TrainingOptions, features: int) -> list[Settings]:
     """The classifier's search grid, under the settings that the user has fixed."""
-    grid = create(options.classifier, **options.settings).search_grid or [{}]
-    merged = [{**settings, **options.settings} for settings in grid]
+    grid = create(options.classifier, **options.settings).search_grid
+    if features > MAX_QUADRATIC_FEATURES:
+        grid = [settings for settings in grid if settings.get("basis") != "quadratic"]
+    merged = [{**settings, **options.settings} for settings in grid or [{}]]
     return [settings for index, settings in enumerate(merged) if settings not in merged[:index]]
 
 
@@ -88,12 +99,11 @@ def positive_class(examples: Examples, options: TrainingOptions) -> str:
 
 
 def _try(
-    examples: Examples, folds: Sequence[Mask], options: TrainingOptions, settings: Settings
+    examples: Examples, folds: Sequence[Mask], options: TrainingOptions, trial: Trial
 ) -> Trial | InputError:
-    """Cross-validate and calibrate `settings`, or say why they do not suit the examples."""
-    uncalibrated = Trial(np.nan, settings, (1.0, 0.0))
+    """Cross-validate and calibrate a trial, or say why its settings do not suit the examples."""
     try:
-        models = [fit_classifier(examples[~held], options, uncalibrated) for held in folds]
+        models = [fit_classifier(examples[~held], options, trial) for held in folds]
     except InputError as error:
         return error
     log_odds = np.empty(len(examples))
@@ -107,4 +117,5 @@ def _try(
         posteriors[held] = model.posteriors(
             examples.features[held], scale * log_odds[held] + offset
         )
-    return Trial(class_log_loss(examples, posteriors, models[0].classes), settings, (scale, offset))
+    log_loss = class_log_loss(examples, posteriors, models[0].classes)
+    return trial._replace(calibration=(scale, offset), log_loss=log_loss)

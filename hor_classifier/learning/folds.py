@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ def make_folds(examples: Examples, count: int) -> Folds:
     rows = np.zeros((len(recordings), len(classes)))
     np.add.at(rows, (recording, label), 1)
 
-    ways = {
+    ways: dict[str, Callable[[], Ints]] = {
         "blocks of time": lambda: _blocks(examples.moment, recording, label, count),
         "blocks of each class": lambda: _blocks(examples.moment, label, label, count),
     }

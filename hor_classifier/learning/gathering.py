@@ -16,11 +16,10 @@ from hor_classifier.learning.examples import MAX_ROWS, Examples, Source, fingerp
 from hor_classifier.learning.feature_sets import choose_features, columns_of
 from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.learning.streams import Stream
+from hor_classifier.learning.streams import Stream, observe
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.observer import FEATURES, Observer
-from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segments import Segmentation, Segments
+from hor_classifier.perception.segments import Segmentation
 from hor_classifier.recordings import Recording, Table, read_table
 
 # Labels of some other scan still land on half as many segments as this, in a cluttered room.
@@ -100,15 +99,8 @@ def _gather_one(
     stream: Stream, segmentation: Segmentation | None, names: tuple[str, ...], limit: int, seed: int
 ) -> Examples:
     observer = Observer(segmentation, names) if segmentation else None
-
-    def observe(scan: Scan | Observation) -> tuple[Observation, Segments | None]:
-        if isinstance(scan, Observation):
-            return scan, None
-        assert observer, "scans need a segmentation"
-        return observer.observe(scan)
-
     collector = Collector(stream.name, names, limit, seed)
-    for number, frame, (observation, cut) in stream.play(observe):
+    for number, frame, (observation, cut) in stream.play(partial(observe, observer)):
         features = observation.features[:, columns_of(names, observation.names, stream.name)]
         collector.add(number, frame, observation.position, features, cut)
     return collector.finish()

@@ -57,7 +57,7 @@ def label_segments(frame: Frame, position: Points, segments: Segments | None) ->
         if segments is not None:
             distance[:, segments.width > WIDEST_PERSON] = np.inf
         chosen = (distance <= reach) & (distance.argsort().argsort() < legs)
-        person, found = chosen.any(axis=0), chosen.any(axis=1)
+        person, found = chosen.sum(axis=0) > 0, chosen.sum(axis=1) > 0
         # Anything else this close may be a piece of the person, so it is no counter-example.
         known &= person | ~near
     return SegmentLabels(person, known, int(inside.sum()), int((found & inside).sum()))

@@ -110,7 +110,7 @@ def score(verdicts: Verdicts, min_probability: float = 0.5) -> Scores:
         float(roc_auc),
         float(log_loss),
         float(brier),
-        _ratio(mass @ np.abs(predicted - observed), mass.sum()),
+        _ratio((mass * np.abs(predicted - observed)).sum(), mass.sum()),
         *map(round, (tp, fp, fn, tn)),
     )
 
@@ -131,7 +131,7 @@ def reliability(verdicts: Verdicts) -> tuple[Floats, Floats, Floats]:
     likely = verdicts[verdicts.probability > CALIBRATED_ABOVE]
     tenth = np.minimum(10 * likely.probability, 9).astype(int)
     predicted, observed, mass = (
-        np.bincount(tenth, likely.weights * values)
+        np.bincount(tenth, likely.weights * values).astype(float)
         for values in (likely.probability, likely.truth, 1.0)
     )
     filled = mass > 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,8 +12,11 @@ from typing import NamedTuple, TypeVar
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.learning.parallel import progress
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.observer import Observer
 from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.segments import Segments
 from hor_classifier.recordings import Frame, Recording, read_frames
+from hor_classifier.recordings.bag import warn_once
 
 T = TypeVar("T")
 FrameMaker = Callable[[], Iterable[Frame]]
@@ -52,7 +54,18 @@ class Stream(NamedTuple):
         if skipped == count:
             raise InputError(f"{self.name}: {reason}")
         if skipped:
-            logging.getLogger(__name__).warning(f"{self.name}: skipped {skipped} scans: {reason}")
+            warn_once(f"{self.name}: skipped {skipped} scans: {reason}")
+
+
+def observe(
+    observer: Observer | None, scan: Scan | Observation
+) -> tuple[Observation, Segments | None]:
+    """A scan's features and segments; recorded features pass through, and have no segments."""
+    if isinstance(scan, Observation):
+        return scan, None
+    if observer is None:
+        raise ModelError("this model was fitted to features and cannot read scans")
+    return observer.observe(scan)
 
 
 def _excerpt(frames: FrameMaker, start: int, stop: int, lead_in: int) -> Iterator[Frame]:

@@ -32,6 +32,7 @@ class Trained:
     options: TrainingOptions
     trial: Trial
     real: Examples
+    simulated: Examples | None
     examples: Examples
     held_out_kind: str
     held_out: list[HeldOut]
@@ -58,7 +59,8 @@ class Trained:
         return found
 
     def method(self) -> str:
-        model, tried = self.model, len(candidates(self.options))
+        model = self.model
+        tried = len(candidates(self.options, len(model.feature_names)))
         classifier = f"{model.classifier_name} {format_settings(self.trial.settings)}".strip()
         chosen = f", the best of {tried} settings on inner folds" if tried > 1 else ""
         return (
@@ -68,13 +70,14 @@ class Trained:
         )
 
     def _examples(self) -> Section:
-        rows: list[list[Cell]] = [["", "yours", "with simulation"]]
-        rows += [
-            [name, round(self.real.count(name)), round(self.examples.count(name))]
+        sets = {"yours": self.real}
+        if self.simulated:
+            sets["simulated"] = self.simulated
+        rows: list[list[Cell]] = [
+            [name, *(round(examples.count(name)) for examples in sets.values())]
             for name in self.model.classes
         ]
-        simulated = self.options.simulate and self.model.segmentation
-        return Section("Examples", [row if simulated else row[:2] for row in rows])
+        return Section("Examples", [["", *sets], *rows])
 
 
 def provenance(trained: Trained) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def provenance(trained: Trained) -> dict[str, Any]:
         "fingerprints": [source.fingerprint for source in trained.real.sources],
         "settings": format_settings(trained.trial.settings),
         "seed": trained.options.seed,
-        "simulated": bool(trained.options.simulate and trained.model.segmentation),
+        "simulated": trained.simulated is not None,
         "rows": len(trained.examples),
         "held_out": trained.held_out_kind,
     }

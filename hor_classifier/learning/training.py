@@ -32,7 +32,7 @@ from hor_classifier.perception.segments import Segmentation
 from hor_classifier.perception.tracks import Tracking
 from hor_classifier.recordings import Recording
 
-__all__ = ["Trained", "TrainingOptions", "add_people_stages", "simulate", "train"]
+__all__ = ["Trained", "TrainingOptions", "add_people_stages", "blend", "simulate", "train"]
 
 
 def train(
@@ -46,22 +46,22 @@ def train(
     real = gather_inputs(inputs, options)
     fitting, testing, kind = split(real)
 
-    examples, simulated = fitting.examples, []
+    scenes, simulated = [], None
     if options.simulate and real.segmentation:
-        simulated = simulate(fitting.streams, options.seed)
-        added = gather(simulated, real.segmentation, examples.names, options.seed, options.jobs)
-        examples = thin(Examples.join([examples, added]), seed=options.seed)
+        scenes = simulate(fitting.streams, options.seed)
+        names = real.examples.names
+        simulated = gather(scenes, real.segmentation, names, options.seed, options.jobs)
 
-    model, trial = fit_model(examples, options)
+    model, trial = fit_model(blend(fitting.examples, simulated, options.seed), options)
     if real.streams:
-        model = add_people_stages(model, real.segmentation, fitting.streams + simulated)
-
+        model = add_people_stages(model, real.segmentation, fitting.streams + scenes)
     held_out = _test(model, testing, options, snapshots)
-    everything = thin(Examples.join([examples, testing.examples]), seed=options.seed)
+
+    everything = blend(real.examples, simulated, options.seed)
     refitted = fit_classifier(everything, options, trial)
     model = replace(model, classifier=refitted.classifier, prior=refitted.prior)
 
-    trained = Trained(model, options, trial, real.examples, everything, kind, held_out)
+    trained = Trained(model, options, trial, real.examples, simulated, everything, kind, held_out)
     return replace(trained, model=replace(model, training=provenance(trained)))
 
 
@@ -70,6 +70,14 @@ def simulate(streams: Sequence[Stream], seed: int) -> list[Stream]:
     backgrounds = [stream.frames for stream in streams if stream.background]
     sequences = simulated_sequences(backgrounds, seed)
     return [Stream(f"simulation {number}", frames) for number, frames in enumerate(sequences, 1)]
+
+
+def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
+    """Join the two. Real rows weigh half at most, or hours of empty rooms would drown people."""
+    if simulated is None:
+        return real
+    factor = min(1.0, float(simulated.weights.sum() / real.weights.sum()))
+    return thin(Examples.join([real.weighted(factor), simulated]), seed=seed)
 
 
 def add_people_stages(
