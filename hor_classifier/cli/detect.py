@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from hor_classifier.cli import options
+
+T = TypeVar("T")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,27 +24,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hor_classifier.detector import Detector
+    from hor_classifier import Detector, Observation, Scan
     from hor_classifier.learning.streams import Stream
-    from hor_classifier.perception.scan import Scan
     from hor_classifier.recordings import Frame, export, read_scans, read_table
     from hor_classifier.recordings.spreadsheet import is_csv
+    from hor_classifier.results import Result
+
+    def frames() -> Iterator[Frame]:
+        return _in_bursts(map(Frame, read_scans(args.input, args.scan_topic)))
+
+    def judge(scan: Scan | Observation) -> Result:
+        return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
 
     detector = Detector.load(args.model, args.prior)
+    results = _in_bursts(result for _, _, result in Stream(str(args.input), frames).play(judge))
     with options.csv_output(args.output, [args.input, args.model]) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))
-            return
-        stream = Stream(
-            str(args.input), lambda: map(Frame, read_scans(args.input, args.scan_topic))
-        )
-        outputs = stream.play(
-            lambda scan: (
-                detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
-            )
-        )
-        results = (result for _, _, result in outputs)
-        if detector.model.grouping:
+        elif detector.model.grouping:
             file.writelines(export.people(results, args.min_probability))
         else:
             file.writelines(export.segment_posteriors(results, detector.model))
+
+
+def _in_bursts(items: Iterator[T]) -> Iterator[T]:
+    """Run a stage for many scans in a row, which keeps its code in the processor's cache."""
+    while burst := list(islice(items, 32)):
+        yield from burst

@@ -7,14 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from hor_classifier.errors import InputError, ModelError
+from hor_classifier.errors import InputError
 from hor_classifier.learning.labels import NON_PERSON, PERSON, label_segments
-from hor_classifier.learning.streams import Stream
+from hor_classifier.learning.streams import Stream, observe
 from hor_classifier.model import Model
-from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.observer import Observer
-from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segments import Segments
 from hor_classifier.recordings import Recording, export, read_frames
 
 
@@ -24,7 +21,7 @@ def feature_table(recordings: Sequence[Recording], model: Model) -> Iterator[str
     for recording in recordings:
         observer = Observer(model.segmentation, model.feature_names) if model.segmentation else None
         stream = Stream(str(recording), partial(read_frames, recording, require_labels=False))
-        for _, frame, (observation, cut) in stream.play(partial(_observe, observer)):
+        for _, frame, (observation, cut) in stream.play(partial(observe, observer)):
             if names is None:
                 names = observation.names
                 yield export.feature_header(names)
@@ -33,13 +30,3 @@ def feature_table(recordings: Sequence[Recording], model: Model) -> Iterator[str
             found = label_segments(frame, observation.position, cut)
             labels = np.where(found.known, np.where(found.person, PERSON, NON_PERSON), "")
             yield from export.feature_rows(stream.name, observation, labels.tolist())
-
-
-def _observe(
-    observer: Observer | None, scan: Scan | Observation
-) -> tuple[Observation, Segments | None]:
-    if isinstance(scan, Observation):
-        return scan, None
-    if observer is None:
-        raise ModelError("this model was fitted to a feature table and cannot read scans")
-    return observer.observe(scan)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection, MessageDefinitionFormat
@@ -24,6 +24,7 @@ from hor_classifier.recordings.storage import find_parts, stage, unpack
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
 POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
 
+T = TypeVar("T")
 _Reader = rosbag1.Reader | rosbag2.Reader
 
 
@@ -88,18 +89,18 @@ class Bag:
 
     def scans(self, topic: Topic) -> Iterator[tuple[int, Scan | Observation]]:
         """Each scan or cloud of features, with its place in the topic."""
-        convert = Scan.from_message if topic.type == LASER_SCAN else observation_from_cloud
-        for index, message in enumerate(self.messages(topic)):
-            try:
-                yield index, convert(message)
-            except InputError as error:
-                warn_once(f"{self.path}: skipping messages on {topic.name}: {error}")
+        if topic.type == LASER_SCAN:
+            return enumerate(self.messages(topic, Scan.from_message))
+        clouds = enumerate(self.messages(topic, self._observation))
+        return ((index, observation) for index, observation in clouds if observation)
 
     def headers(self, topic: Topic) -> list[Header]:
-        return [Header(stamp_of(m), frame_name(m.header.frame_id)) for m in self.messages(topic)]
+        return list(self.messages(topic, header_of))
 
-    def messages(self, topic: Topic) -> Iterator[Any]:
-        """Stream a topic's messages in the order of recording."""
+    def messages(
+        self, topic: Topic, convert: Callable[[Any], T] = lambda message: message
+    ) -> Iterator[T]:
+        """Stream a topic's messages, converted, in the order of recording."""
         for part, reader in self._readers.items():
             connections = [c for c in reader.connections if (c.topic, c.msgtype) == topic[:2]]
             if not connections:
@@ -109,9 +110,16 @@ class Bag:
                 missing = sum(connection.msgcount for connection in connections)
                 for _, _, raw in reader.messages(connections):
                     missing -= 1
-                    yield decode(raw)
+                    yield convert(decode(raw))
                 if missing > 0:
-                    raise ValueError(f"{missing} of its messages on {topic.name} are lost")
+                    raise InputError(f"{missing} of its messages on {topic.name} are lost")
+
+    def _observation(self, cloud: Any) -> Observation | None:
+        try:
+            return observation_from_cloud(cloud)
+        except InputError as error:
+            warn_once(f"{self.path}: skipping a message: {error}")
+            return None
 
 
 @contextmanager
@@ -145,6 +153,10 @@ def read_scans(bag: str | Path, scan_topic: str | None = None) -> Iterator[Scan 
 def warn_once(text: str) -> None:
     """Training reads a recording several times over."""
     logging.getLogger(__name__).warning(text)
+
+
+def header_of(message: Any) -> Header:
+    return Header(stamp_of(message), frame_name(message.header.frame_id))
 
 
 def frame_name(frame_id: str) -> str:
@@ -192,6 +204,6 @@ def _diagnosis(error: Exception) -> str:
         return "it was cut off or never closed; rescue it with `mcap recover`"
     if isinstance(error, AssertionError):
         return "its index is damaged or of an old layout; repair a copy with `rosbag reindex`"
-    if type(error) is ValueError or isinstance(error, OSError):
+    if isinstance(error, InputError | OSError):
         return text
     return f"it is damaged ({text or type(error).__name__})"

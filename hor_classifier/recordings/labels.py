@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag import Bag, Topic, frame_name, listing, open_bag
+from hor_classifier.recordings.bag import Bag, Topic, frame_name, header_of, listing, open_bag
 from hor_classifier.recordings.spreadsheet import Sheet, is_csv
 from hor_classifier.recordings.transforms import (
     Vector,
@@ -64,9 +64,7 @@ def _named_topic(bag: Bag, name: str) -> Topic:
 
 
 def _read_topic(bag: Bag, topic: Topic) -> list[Labels]:
-    if topic.type == POSE_ARRAY:
-        return [_from_poses(message) for message in bag.messages(topic)]
-    return [_from_markers(message, f"{bag.path}: {topic.name}") for message in bag.messages(topic)]
+    return list(bag.messages(topic, _from_poses if topic.type == POSE_ARRAY else _from_markers))
 
 
 def _read_doubts(bag: Bag, labels: Topic) -> list[Labels]:
@@ -110,15 +108,15 @@ def _read_file(path: Path) -> list[Labels]:
 
 def _from_poses(message: Any) -> Labels:
     points = [vector_of(pose.position) for pose in message.poses]
-    return Labels(stamp_of(message), frame_name(message.header.frame_id), points)
+    return Labels(*header_of(message), points)
 
 
-def _from_markers(message: Any, where: str) -> Labels:
+def _from_markers(message: Any) -> Labels:
     """Each message stands alone: markers of earlier ones do not linger as they do in RViz."""
     shown = [marker for marker in message.markers if marker.action == _ADD]
     frames = {frame_name(marker.header.frame_id) for marker in shown}
     if len(frames) > 1:
-        raise InputError(f"{where} has a message that mixes the frames {', '.join(sorted(frames))}")
+        raise InputError(f"a MarkerArray mixes the frames {', '.join(sorted(frames))}")
     points = [point for marker in shown for point in _marked_points(marker)]
     return Labels(max(map(stamp_of, shown or message.markers), default=0), "".join(frames), points)
 

@@ -32,6 +32,11 @@ def is_csv(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv", ".txt") and not path.is_dir()
 
 
+def column_key(name: str) -> str:
+    """One spelling for "Stamp NS" and stamp_ns."""
+    return name.lower().replace(" ", "_")
+
+
 @lru_cache(maxsize=64)
 def text_cell(text: str) -> str:
     """`text` as a CSV cell that no spreadsheet takes for a formula."""
@@ -49,7 +54,7 @@ class Sheet:
         self._decimal_marks: set[str] = set()
         self._finest_stamp_ns = math.inf
         self._delimiter, self._header_line, self.names = self._find_header()
-        self._columns = {name.lower(): index for index, name in enumerate(self.names) if name}
+        self._columns = {column_key(name): index for index, name in enumerate(self.names) if name}
         if len(self.names) > MAX_COLUMNS:
             raise InputError(f"{path} has more columns than the limit of {MAX_COLUMNS}")
         for index, name in enumerate(self.names):
@@ -57,8 +62,8 @@ class Sheet:
                 raise InputError(f"{path} has two columns named {name}")
 
     def column(self, name: str) -> int | None:
-        """The index of a column, in any letter case."""
-        return self._columns.get(name.lower())
+        """The index of a column, by any spelling of its name."""
+        return self._columns.get(column_key(name))
 
     def rows(self) -> Iterator[list[str]]:
         """Each row that is not blank, as one stripped cell a name."""
@@ -73,6 +78,8 @@ class Sheet:
                     continue
                 if len(cells) < width or any(cells[width:]):
                     raise self.error(f"it has {len(cells)} cells, and the header {width}")
+                if cells[0].lower() == "total":
+                    raise self.error("a row of totals is not data; delete it")
                 yield cells[:width]
         except csv.Error as error:
             raise self.error(f"what follows is not CSV ({error})") from None

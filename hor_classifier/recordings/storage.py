@@ -79,9 +79,9 @@ def stage(part: Path, place: Path) -> Path:
         with closing(sqlite3.connect(staged)) as database:
             _, _, pages = database.execute("PRAGMA wal_checkpoint").fetchone()
         if pages <= 0:
-            raise ValueError(f"{log.name} is damaged; move it away to read the rest")
+            raise InputError(f"{log.name} is damaged; move it away to read the rest")
     elif staged.suffix == ".db3" and part.stat().st_size % _page_size(part):
-        raise ValueError("it was cut off")  # sqlite would fill up the last page with zeros.
+        raise InputError("it was cut off")  # sqlite would fill up the last page with zeros.
     else:
         staged.symlink_to(part)
     return staged
@@ -106,5 +106,5 @@ def _format_suffix(head: bytes) -> str:
         if head.startswith(magic):
             return suffix
     if head.startswith(b"#ROS"):
-        raise ValueError("its format is older than rosbag 2.0; convert it with `rosbag fix`")
-    raise ValueError("it is not a ROS 1 or ROS 2 bag" if head else "it is empty")
+        raise InputError("its format is older than rosbag 2.0; convert it with `rosbag fix`")
+    raise InputError("it is not a ROS 1 or ROS 2 bag" if head else "it is empty")

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from hor_classifier.arrays import Floats
 from hor_classifier.errors import InputError
-from hor_classifier.recordings.spreadsheet import Sheet
+from hor_classifier.perception.observer import FEATURES
+from hor_classifier.recordings.spreadsheet import Sheet, column_key
 
 RESERVED = ("label", "recording", "stamp_ns", "frame_id", "x", "y", "z")
 
@@ -33,17 +34,17 @@ class Table:
     stamp_ns: NDArray[np.int64] | None = None
 
     def select(self, names: Sequence[str]) -> Floats:
-        """The features of those names, in that order, whatever their letter case."""
-        columns = {name.lower(): index for index, name in enumerate(self.names)}
-        if missing := [name for name in names if name.lower() not in columns]:
+        """The features of those names, in that order, however the header spells them."""
+        columns = {column_key(name): index for index, name in enumerate(self.names)}
+        if missing := [name for name in names if column_key(name) not in columns]:
             raise InputError(f"{self.path} lacks the feature columns {', '.join(missing)}")
-        return self.features[:, [columns[name.lower()] for name in names]]
+        return self.features[:, [columns[column_key(name)] for name in names]]
 
 
 def read_table(path: str | Path) -> Table:
     """Read a CSV table. Every named column that is not reserved is a feature."""
     sheet = Sheet(Path(path))
-    columns = [i for i, name in enumerate(sheet.names) if name and name.lower() not in RESERVED]
+    columns = [i for i, name in enumerate(sheet.names) if name and column_key(name) not in RESERVED]
     if not columns:
         raise InputError(f"{path} has no feature column, only {', '.join(sheet.names)}")
     label, recording, stamp = map(sheet.column, ("label", "recording", "stamp_ns"))
@@ -61,12 +62,17 @@ def read_table(path: str | Path) -> Table:
         raise InputError(f"{path} has no rows below its header")
     return Table(
         Path(path),
-        tuple(sheet.names[column] for column in columns),
+        tuple(_feature_name(sheet.names[column]) for column in columns),
         np.array(values).reshape(-1, len(columns)),
         np.array(labels) if labels else None,
         np.array(recordings) if recordings else None,
         np.array(stamps) if stamps else None,
     )
+
+
+def _feature_name(cell: str) -> str:
+    """A feature that the node computes gets the name it has there; any other keeps its own."""
+    return column_key(cell) if column_key(cell) in FEATURES else cell
 
 
 def _class_name(cell: str) -> str:

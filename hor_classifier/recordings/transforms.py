@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from bisect import bisect
 from collections import defaultdict
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag import Bag, frame_name
+from hor_classifier.recordings.bag import Bag, frame_name, header_of
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
@@ -37,9 +37,11 @@ class Transforms:
         self._static: dict[str, _Link] = {}
         self._moving: defaultdict[str, list[_Link]] = defaultdict(list)
         for topic in bag.of_type(*_TF_TYPES):
-            for message in bag.messages(topic):
-                for stamped in message.transforms:
-                    self._add(stamped, topic.name.endswith("tf_static"))
+            for child, link in chain.from_iterable(bag.messages(topic, _links)):
+                if topic.name.endswith("tf_static"):
+                    self._static[child] = link
+                else:
+                    self._moving[child].append(link)
         for links in self._moving.values():
             links.sort()
 
@@ -51,29 +53,27 @@ class Transforms:
                 return np.asarray(np.linalg.solve(from_target[frame], matrix), dtype=np.float64)
         return None
 
-    def _add(self, stamped: Any, static: bool) -> None:
-        link = _Link(
-            stamp_of(stamped),
-            frame_name(stamped.header.frame_id),
-            vector_of(stamped.transform.translation),
-            quaternion_of(stamped.transform.rotation),
-        )
-        if not all(map(math.isfinite, link.translation + link.rotation)):
-            return  # As tf2 does.
-        if static:
-            self._static[frame_name(stamped.child_frame_id)] = link
-        else:
-            self._moving[frame_name(stamped.child_frame_id)].append(link)
-
     def _ancestors(self, frame: str, stamp_ns: int) -> dict[str, Floats]:
         """The matrices from `frame` to itself and to each frame above it, nearest first."""
-        chain = {frame: np.eye(4)}
+        matrices = {frame: np.eye(4)}
         while link := self._static.get(frame) or _link_at(self._moving[frame], stamp_ns):
-            if link.parent in chain:
+            if link.parent in matrices:
                 break
-            chain[link.parent] = matrix_of(link.translation, link.rotation) @ chain[frame]
+            matrices[link.parent] = matrix_of(link.translation, link.rotation) @ matrices[frame]
             frame = link.parent
-        return chain
+        return matrices
+
+
+def _links(message: Any) -> list[tuple[str, _Link]]:
+    """Each child frame with its link. Like tf2, leave out those that are not finite."""
+    links = []
+    for stamped in message.transforms:
+        placement = stamped.transform
+        translation, rotation = vector_of(placement.translation), quaternion_of(placement.rotation)
+        if all(map(math.isfinite, translation + rotation)):
+            link = _Link(*header_of(stamped), translation, rotation)
+            links.append((frame_name(stamped.child_frame_id), link))
+    return links
 
 
 def _link_at(links: list[_Link], stamp_ns: int) -> _Link | None:

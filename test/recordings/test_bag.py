@@ -108,6 +108,13 @@ def test_a_bag_cut_anywhere_gives_an_error_that_names_it(bags, ros1_bags, storag
             numbers(path)
 
 
+def test_a_damaged_message_definition_is_a_fault_of_the_file(ros1_bags):
+    path = ros1_bags.write({"/scan": ros1_bags.scans(1)})
+    path.write_bytes(path.read_bytes().replace(b"angle_min", b"angle_mix"))
+    with pytest.raises(InputError, match="is damaged"):
+        numbers(path)
+
+
 def test_the_scan_topic_is_found_or_the_choices_are_listed(bags):
     assert numbers(bags.write({"/silent": [], "/front": bags.scans(2)}, "one")) == [0, 1]
     two = bags.write({"/front": bags.scans(2), "/rear": bags.scans(1)}, "two")
