@@ -20,10 +20,8 @@ Value = TypeVar("Value")
 
 def plain(name: str, value: object) -> Any:
     """A scalar or a flat list of one type, which is all that a ROS parameter can hold."""
-    try:
-        array = np.asarray(value)
-    except ValueError:  # Ragged.
-        array = np.asarray(None)
+    nested = isinstance(value, list | tuple) and any(isinstance(v, list | tuple) for v in value)
+    array = np.asarray(None if nested else value)
     if array.ndim > 1 or array.dtype.kind not in "biufU":
         raise ModelError(f"{name} must be a number, a string or a flat list of one of those")
     return array.tolist()
