@@ -16,6 +16,7 @@ from hor_classifier.learning.examples import MAX_ROWS, Examples, Source, fingerp
 from hor_classifier.learning.feature_sets import choose_features, columns_of
 from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.parallel import run_all
+from hor_classifier.learning.passers_by import without_passers_by
 from hor_classifier.learning.streams import Stream, observe
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.observer import FEATURES, Observer
@@ -53,6 +54,9 @@ def gather_inputs(inputs: Sequence[Recording | Path], options: TrainingOptions) 
         raise InputError("give recordings of scans or recordings of features, not both")
     names = choose_features(options.features, recorded[0] if recorded else FEATURES)
     segmentation = None if recorded else Segmentation()
+    if segmentation:
+        tasks = [partial(without_passers_by, stream) for stream in streams]
+        streams = run_all(tasks, options.jobs, "looking for passers-by")
     examples = gather(streams, segmentation, names, options.seed, options.jobs)
     for source in examples.sources:
         if source.matched < MIN_MATCHED_SHARE * source.labels:

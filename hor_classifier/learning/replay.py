@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,8 @@ from hor_classifier.learning.examples import Examples
 from hor_classifier.learning.labels import MATCH_DISTANCE, match_people, people_of
 from hor_classifier.learning.metrics import CALIBRATED_ABOVE, Verdicts
 from hor_classifier.learning.snapshots import Reel, Snapshot, errors_at
-from hor_classifier.learning.streams import Stream
+from hor_classifier.learning.streams import Stream, detect
 from hor_classifier.model import Model
-from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.scan import Scan
 from hor_classifier.recordings import Frame, Region
 from hor_classifier.results import Result
 
@@ -53,15 +52,11 @@ def replay(
     stream: Stream, model: Model, options: EvaluationOptions, max_rows: int, max_snapshots: int
 ) -> Outcome:
     detector = Detector(model, options.prior)
-
-    def detect(scan: Scan | Observation) -> Result:
-        return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
-
     collector = Collector(stream.name, model.feature_names, max_rows)
     reel = Reel(max_snapshots) if options.snapshots else None
     judged: list[Verdicts] = []
     joined: list[Verdicts] = []
-    for number, frame, result in stream.play(detect):
+    for number, frame, result in stream.play(partial(detect, detector)):
         segments = result.segments
         collector.add(number, frame, segments.position, segments.features, result.cut)
         places, verdicts = _judge_people(frame, result, options.match_distance)

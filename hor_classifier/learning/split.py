@@ -14,17 +14,21 @@ LEAD_IN = 150
 
 
 class Part(NamedTuple):
-    """Rows, and the stretches of recording that they came from; tables have none."""
+    """Rows, and the stretches of recording that they came from; tables have none.
+
+    A part to test on has `replays`: the same stretches, each after some unlabelled history.
+    """
 
     examples: Examples
     streams: list[Stream]
+    replays: list[Stream]
 
 
 def split(gathered: Gathered) -> tuple[Part, Part, str]:
     """The part to fit, the part to test on, and in words what the second is made of."""
     examples = gathered.examples
     held, kind = hold_out(examples)
-    fitting, testing = Part(examples[~held], []), Part(examples[held], [])
+    fitting, testing = Part(examples[~held], [], []), Part(examples[held], [], [])
     for stream, source in zip(gathered.streams, examples.sources, strict=False):
         fitted = fitting.examples.moment[fitting.examples.recording == source.recording]
         tested = testing.examples.moment[testing.examples.recording == source.recording]
@@ -32,7 +36,8 @@ def split(gathered: Gathered) -> tuple[Part, Part, str]:
             fitting.streams.append(stream)
             continue
         start, stop = int(tested.min()), int(tested.max()) + 1
-        testing.streams.append(stream.excerpt(start, stop, LEAD_IN))
+        testing.streams.append(stream.excerpt(start, stop))
+        testing.replays.append(stream.excerpt(start, stop, LEAD_IN))
         if (fitted < start).any():
             fitting.streams.append(stream.excerpt(0, start))
         if (fitted >= stop).any():

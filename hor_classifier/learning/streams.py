@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.learning.parallel import progress
 from hor_classifier.perception.observation import Observation
@@ -17,6 +18,7 @@ from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segments import Segments
 from hor_classifier.recordings import Frame, Recording, read_frames
 from hor_classifier.recordings.bag import warn_once
+from hor_classifier.results import Result
 
 T = TypeVar("T")
 FrameMaker = Callable[[], Iterable[Frame]]
@@ -66,6 +68,10 @@ def observe(
     if observer is None:
         raise ModelError("this model was fitted to features and cannot read scans")
     return observer.observe(scan)
+
+
+def detect(detector: Detector, scan: Scan | Observation) -> Result:
+    return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
 
 
 def _excerpt(frames: FrameMaker, start: int, stop: int, lead_in: int) -> Iterator[Frame]:

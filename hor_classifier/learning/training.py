@@ -109,7 +109,7 @@ def _test(model: Model, part: Part, options: TrainingOptions, snapshots: bool) -
         own = evaluate_streams(streams, model, replace(scoring, snapshots=snapshots))
         return HeldOut(name, own, shipped)
 
-    held_out = [test_on("your recordings", part.streams)]
+    held_out = [test_on("your recordings", part.replays)]
     if options.simulate and model.segmentation and not part.examples.count(PERSON):
         # Without real people, only simulated ones can show that recall has not been lost.
         simulated = simulate(part.streams, options.seed + 1)

@@ -38,8 +38,7 @@ def test_a_background_alone_is_enough(empty_bag, people_bag, little_simulation):
 def test_no_held_out_scan_is_simulated_into_the_training_data(empty_bag, little_simulation):
     train([Recording(empty_bag, background=True)], replace(QUICK, simulate=True))
     fitted, tested = (
-        {f.scan.stamp_ns for frames in call for f in frames() if f.labels is not None}
-        for call in little_simulation
+        {f.scan.stamp_ns for frames in call for f in frames()} for call in little_simulation
     )
     assert not fitted & tested
     assert (len(fitted), len(tested)) == pytest.approx((160, 40), abs=20)

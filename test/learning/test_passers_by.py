@@ -1,0 +1,29 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from hor_classifier.learning.passers_by import without_passers_by
+from hor_classifier.learning.streams import Stream
+from hor_classifier.recordings import Recording, read_frames
+
+
+def test_people_in_a_background_are_left_unlabelled(people_bag, caplog):
+    stream = without_passers_by(Stream.of(Recording(people_bag, background=True)))
+    truth = read_frames(Recording(people_bag))
+    pairs = zip(stream.frames(), truth, strict=True)
+    still_negative = np.concatenate([ours.region.contains(true.labels) for ours, true in pairs])
+    assert still_negative.mean() < 0.5
+    assert "people: left out what looks like a passer-by" in caplog.text
+
+
+def test_furniture_and_legs_fixed_to_the_robot_stay_counter_examples(empty_bag):
+    def with_legs(frame):
+        ranges = np.array(frame.scan.ranges)
+        arc = 0.05 * np.linspace(-1, 1, 11) ** 2
+        ranges[200:211], ranges[225:236] = 1.2 + arc, 1.2 + arc
+        return replace(frame, scan=replace(frame.scan, ranges=ranges))
+
+    frames = list(map(with_legs, read_frames(Recording(empty_bag, background=True))))
+    stream = without_passers_by(Stream("robot", partial(iter, frames), background=True))
+    assert not any(frame.region.holes for frame in stream.frames())
