@@ -20,8 +20,9 @@ Value = TypeVar("Value")
 
 def plain(name: str, value: object) -> Any:
     """A scalar or a flat list of one type, which is all that a ROS parameter can hold."""
-    nested = isinstance(value, list | tuple) and any(isinstance(v, list | tuple) for v in value)
-    array = np.asarray(None if nested else value)
+    items = value if isinstance(value, list | tuple) else ()
+    flat = all(isinstance(item, str | int | float | np.generic) for item in items)
+    array = np.asarray(value if flat else None)
     if array.ndim > 1 or array.dtype.kind not in "biufU":
         raise ModelError(f"{name} must be a number, a string or a flat list of one of those")
     return array.tolist()

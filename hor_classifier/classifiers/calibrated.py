@@ -90,6 +90,5 @@ class Calibrated(Estimator):
 def one_against_rest(examples: Examples) -> Floats:
     """`(n, scores)` targets: +1 for a row's own class and -1 for the others."""
     count = len(examples.classes)
-    return np.where(
-        examples.target[:, None] == ([1] if count == 2 else np.arange(count)), 1.0, -1.0
-    )
+    scored = np.arange(1 if count == 2 else 0, count)
+    return np.where(examples.target[:, None] == scored, 1.0, -1.0)

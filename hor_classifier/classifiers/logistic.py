@@ -69,9 +69,8 @@ class Logistic(Estimator):
 
     def _fit_linear(self, examples: Examples) -> None:
         penalty = self.l2 * self._units(examples) ** 2
-        center, spread = examples.rows(
-            slice(None, None, len(examples.X) // 100 + 1)
-        ).center_and_scale()
+        glimpse = examples.rows(slice(None, None, len(examples.X) // 100 + 1))
+        center, spread = glimpse.center_and_scale()
         # Centring takes a copy, so it is kept for features so far from zero that they need it.
         center *= abs(center) > 100 * spread
         if center.any():
