@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -31,23 +31,23 @@ def run(args: Namespace) -> None:
     from hor_classifier.results import Result
 
     def frames() -> Iterator[Frame]:
-        return _in_bursts(map(Frame, read_scans(args.input, args.scan_topic)))
+        return chain.from_iterable(_bursts(map(Frame, read_scans(args.input, args.scan_topic))))
 
     def judge(scan: Scan | Observation) -> Result:
         return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
 
     detector = Detector.load(args.model, args.prior)
-    results = _in_bursts(result for _, _, result in Stream(str(args.input), frames).play(judge))
+    results = (result for _, _, result in Stream(str(args.input), frames).play(judge))
     with options.csv_output(args.output, [args.input, args.model]) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))
         elif detector.model.grouping:
-            file.writelines(export.people(results, args.min_probability))
+            file.writelines(export.people(_bursts(results), args.min_probability))
         else:
             file.writelines(export.segment_posteriors(results, detector.model))
 
 
-def _in_bursts(items: Iterator[T]) -> Iterator[T]:
+def _bursts(items: Iterator[T]) -> Iterator[list[T]]:
     """Run a stage for many scans in a row, which keeps its code in the processor's cache."""
     while burst := list(islice(items, 32)):
-        yield from burst
+        yield burst

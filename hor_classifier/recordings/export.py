@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,19 +15,26 @@ from hor_classifier.recordings.spreadsheet import text_cell
 from hor_classifier.recordings.tables import Table
 from hor_classifier.results import Result
 
+_PERSON_COLUMNS = ("x", "y", "probability", "log_odds", "id", "vx", "vy")
+_PERSON_ROW = "%s,%.7g,%.7g,%.7g,%.7g,%d,%.7g,%.7g\n"
 
-def people(results: Iterable[Result], min_probability: float) -> Iterator[str]:
-    """A row for each person."""
-    yield _header("stamp_ns", "frame_id", "x", "y", "probability", "log_odds", "id", "vx", "vy")
-    for result in results:
-        found, origin = result.people, _origin(result.observation)
-        columns = found.position, found.probability, found.log_odds, found.id, found.velocity
-        for at, p, log_odds, id_, v in zip(*[column.tolist() for column in columns], strict=True):
-            if p >= min_probability:
-                yield (
-                    f"{origin},{at.real:.7g},{at.imag:.7g},{p:.7g},{log_odds:.7g},"
-                    f"{id_},{v.real:.7g},{v.imag:.7g}\n"
-                )
+
+def people(bursts: Iterable[list[Result]], min_probability: float) -> Iterator[str]:
+    """A row for each person. Results come in bursts, so that many share each numpy call."""
+    yield _header("stamp_ns", "frame_id", *_PERSON_COLUMNS)
+    for results in bursts:
+        parts = [result.people for result in results]
+        arrays = ("position", "log_odds", "id", "velocity")
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays
+        }
+        everyone = replace(parts[0], **joined)
+        origins = np.array([_origin(result.observation) for result in results], object)
+        columns = [origins.repeat([len(part) for part in parts])]
+        columns += [getattr(everyone, name) for name in _PERSON_COLUMNS]
+        chosen = everyone.probability >= min_probability
+        rows = zip(*[column[chosen].tolist() for column in columns], strict=True)
+        yield "".join([_PERSON_ROW % row for row in rows])
 
 
 def segment_posteriors(results: Iterable[Result], model: Model) -> Iterator[str]:
