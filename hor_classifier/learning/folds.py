@@ -20,30 +20,26 @@ class Folds(NamedTuple):
 
 
 def make_folds(examples: Examples, count: int) -> Folds:
-    """Split into `count` folds, so that every class is left to train on whichever is held out.
+    """Split into at most `count` folds, each of which leaves every class to train on.
 
-    Folds are whole recordings where each class occurs in `count` of them. Otherwise fold `i` is
-    the `i`-th block of time of every recording.
+    Folds are whole recordings where those share out every class well. Otherwise fold `i` is the
+    `i`-th block of time of every recording.
     """
     if count < 2:
         raise InputError(f"cross-validation needs at least 2 folds, not {count}")
     classes, label = np.unique(examples.labels, return_inverse=True)
-    recordings, recording = np.unique(examples.recording, return_inverse=True)
-    rows = np.zeros((len(recordings), len(classes)))
-    np.add.at(rows, (recording, label), 1)
-
+    recording = np.unique(examples.recording, return_inverse=True)[1]
     ways: dict[str, Callable[[], Ints]] = {
+        "whole recordings": lambda: _deal(recording, label, examples.weights, count),
         "blocks of time": lambda: _blocks(examples.moment, recording, label, count),
         "blocks of each class": lambda: _blocks(examples.moment, label, label, count),
     }
-    if np.count_nonzero(rows, axis=0).min() >= count:
-        ways = {"whole recordings": lambda: _deal(rows, count)[recording], **ways}
     for kind, assign in ways.items():
         fold = assign()
         held_out = [fold == index for index in np.unique(fold)]
         if all(len(np.unique(label[~held])) == len(classes) for held in held_out):
             return Folds(held_out, kind)
-    rarest = str(classes[rows.sum(axis=0).argmin()])
+    rarest = str(classes[np.bincount(label).argmin()])
     raise InputError(f"too few examples of {rarest!r} to both train and test on; label more")
 
 
@@ -62,14 +58,21 @@ def growing_parts(examples: Examples, steps: int) -> list[Mask]:
     return [part for part in parts if examples[part].classes == examples.classes]
 
 
-def _deal(rows: Floats, count: int) -> Ints:
-    """Give each recording, the largest first, to the fold with the least of its classes."""
-    shares = rows / rows.sum(axis=0)
-    filled, fold = np.zeros((count, rows.shape[1])), np.zeros(len(rows), np.intp)
-    for recording in np.argsort(-shares.sum(axis=1), kind="stable"):
-        fold[recording] = np.argmin(filled @ shares[recording])
-        filled[fold[recording]] += shares[recording]
-    return fold
+def _deal(recording: Ints, label: Ints, weights: Floats, count: int) -> Ints:
+    """Deal recordings to as many folds as each get half their due of every class, or else to one.
+
+    A model fitted without the only background, say, would tell nothing about one fitted with it.
+    """
+    shares = np.zeros((recording.max() + 1, label.max() + 1))
+    np.add.at(shares, (recording, label), weights / np.bincount(label, weights)[label])
+    for folds in range(min(count, len(shares)), min(count, 3) - 1, -1):
+        filled, fold = np.zeros((folds, shares.shape[1])), np.zeros(len(shares), np.intp)
+        for index in np.argsort(-shares.max(axis=1), kind="stable"):
+            fold[index] = np.argmin(filled @ shares[index])
+            filled[fold[index]] += shares[index]
+        if filled.min() >= 0.5 / folds:
+            return fold[recording]
+    return np.zeros_like(recording)
 
 
 def _blocks(moment: Floats, group: Ints, label: Ints, count: int) -> Ints:

@@ -15,6 +15,8 @@ from hor_classifier.learning.summary import HEADLINE, score_table
 from hor_classifier.learning.text import Cell, Section, paragraphs
 from hor_classifier.model import Model
 
+CLEARLY_WORSE = 0.05
+
 
 class HeldOut(NamedTuple):
     """How the new model, and for scans the shipped one, did on data kept out of the fit."""
@@ -38,7 +40,7 @@ class Trained:
     held_out: list[HeldOut]
 
     def summary(self) -> str:
-        return paragraphs([*self.sections(), self.method()])
+        return paragraphs([*self.sections(), self.method(), *self.warnings()])
 
     def sections(self) -> list[Section]:
         found = [self._examples()]
@@ -68,6 +70,12 @@ class Trained:
             f"Scored for the class {model.positive_class} at probability 0.5, on held-out "
             f"{self.held_out_kind}; then refitted to everything."
         )
+
+    def warnings(self) -> list[str]:
+        name, own, shipped = self.held_out[-1]
+        if shipped and own.scores("people")["f1"] < shipped.scores("people")["f1"] - CLEARLY_WORSE:
+            return [f"The shipped default has the better F1 on {name}; consider keeping it."]
+        return []
 
     def _examples(self) -> Section:
         sets = {"yours": self.real}

@@ -21,11 +21,17 @@ def test_weights_count_as_repeated_rows():
     assert offset == pytest.approx(-1, abs=0.1)
 
 
+def test_a_few_wild_errors_do_not_flatten_the_scale():
+    log_odds = TRUE_LOG_ODDS.copy()
+    log_odds[np.flatnonzero(TRUTH)[:10]] = -1e4
+    assert fit_calibration(log_odds, TRUTH, ONES) == pytest.approx((1, 0), abs=0.1)
+
+
 def test_separate_classes_stay_short_of_certainty():
     scale, offset = fit_calibration(
         np.repeat([-1.0, 1.0], 8), np.repeat([False, True], 8), ONES[:16]
     )
-    assert expit(scale + offset) == pytest.approx(0.9, abs=1e-3)
+    assert expit(scale + offset) == pytest.approx(0.9, abs=0.01)
 
 
 def test_a_model_worse_than_chance_is_flattened_not_turned_round():

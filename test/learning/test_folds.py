@@ -30,6 +30,17 @@ def test_many_recordings_stay_whole_and_each_fold_has_every_class(make_examples)
         assert examples[held].classes == ("a", "b")
 
 
+def test_three_recordings_make_three_folds(make_examples):
+    folds = make_folds(make_examples(["a", "b"] * 30, np.repeat([1, 2, 3], 20)), 5)
+    assert (folds.kind, len(folds.held_out)) == ("whole recordings", 3)
+
+
+def test_the_only_large_background_is_never_held_out_whole(make_examples):
+    labels = ["person", "wall"] * 30 + ["wall"] * 500
+    recording = np.minimum(np.arange(560) // 10, 6)
+    assert make_folds(make_examples(labels, recording), 5).kind == "blocks of time"
+
+
 def test_people_who_pass_only_early_are_both_trained_and_tested_on(make_examples):
     examples = make_examples(["person", "wall"] * 20 + ["wall"] * 960)
     held, _ = hold_out(examples)

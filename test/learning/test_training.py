@@ -54,10 +54,12 @@ def test_the_same_inputs_give_the_same_file(people_bag, little_simulation, tmp_p
 
 def test_textbook_features_give_a_model_without_history(people_bag):
     options = TrainingOptions("naive_bayes", features=("textbook",), simulate=False)
-    model = train([Recording(people_bag)], options).model
+    trained = train([Recording(people_bag)], options)
+    model = trained.model
     assert model.feature_names == TEXTBOOK_FEATURES
     assert model.grouping
     assert not model.tracking
+    assert "shipped default has the better F1" in trained.summary()
 
 
 def test_recorded_features_give_a_model_for_features(people_bag, monkeypatch):

@@ -29,7 +29,8 @@ def write_training_report(path: str | Path, trained: Trained) -> None:
     """Write the page for the held-out data, with the account of training and a learning curve."""
     held_out = trained.held_out[-1]
     curve = learning_curve(trained.examples, trained.options, trained.trial)
-    training = f"<h2>Training</h2><p>{escape(trained.method())}</p>{_tables(trained.sections())}"
+    account = escape(" ".join([trained.method(), *trained.warnings()]))
+    training = f"<h2>Training</h2><p>{account}</p>{_tables(trained.sections())}"
     _write(Path(path), f"Held-out scores: {held_out.name}", held_out.own, training, curve)
 
 
