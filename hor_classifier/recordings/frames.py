@@ -50,8 +50,11 @@ class Region:
         return cls(*numbers)  # type: ignore[arg-type]
 
     def __str__(self) -> str:
-        near = f"{self.min_range:g} to " if self.min_range else "within "
-        return f"{self.min_bearing:g}° to {self.max_bearing:g}°, {near}{self.max_range:g} m"
+        limits = {"beyond": self.min_range, "within": self.max_range}
+        ranges = [
+            f", {word} {limit:g} m" for word, limit in limits.items() if limit not in (0, math.inf)
+        ]
+        return f"{self.min_bearing:g}° to {self.max_bearing:g}°{''.join(ranges)}"
 
     def contains(self, points: Points) -> Mask:
         turn = (np.degrees(np.angle(points)) - self.min_bearing) % 360

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -44,11 +45,12 @@ class Figure:
 
     @property
     def is_solid(self) -> bool:
+        """Flicker is not, and must neither prove a walk nor draw a trail away from its walker."""
         return self.returns >= MIN_RETURNS and self.width >= NARROWEST_LEG
 
     @property
     def is_person(self) -> bool:
-        return self.walks and self.is_solid and self.width <= WIDEST_PERSON
+        return self.walks and self.returns >= MIN_RETURNS and self.width <= WIDEST_PERSON
 
     @property
     def is_doubtful(self) -> bool:
@@ -90,9 +92,12 @@ def find_walkers(sweeps: Callable[[], Iterable[tuple[int, Sweep]]]) -> Sightings
         )
     for trail in _follow(times, figures):
         path = np.array([figure.position for figure in trail.figures if figure.is_solid])
-        extent = np.hypot(np.ptp(path.real), np.ptp(path.imag))
-        for figure in trail.figures:
-            figure.walks = len(path) >= MIN_SIGHTINGS and extent >= MIN_WALK
+        if (
+            len(path) >= MIN_SIGHTINGS
+            and math.hypot(np.ptp(path.real), np.ptp(path.imag)) >= MIN_WALK
+        ):
+            for figure in trail.figures:
+                figure.walks = True
     return Sightings(background, figures)
 
 
@@ -103,7 +108,7 @@ def labelled(scan: Scan, figures: list[Figure]) -> Frame:
     """
     people = [figure.position for figure in figures if figure.is_person]
     doubts = [figure for figure in figures if figure.is_doubtful]
-    run_together = any(figure.walks and figure.is_solid for figure in doubts)
+    run_together = any(figure.walks and figure.width > WIDEST_PERSON for figure in doubts)
     if run_together or (doubts and not people):
         return Frame(scan)
     region = Region(holes=tuple(figure.position for figure in doubts))
@@ -141,10 +146,10 @@ def _follow(times: list[float], scans: list[list[Figure]]) -> Iterator[_Trail]:
     for time, figures in zip(times, scans, strict=True):
         yield from (trail for trail in trails if time - trail.last_seen > LONGEST_ABSENCE)
         trails = [trail for trail in trails if time - trail.last_seen <= LONGEST_ABSENCE]
-        free = [figure for figure in figures if figure.is_solid]
+        free = list(figures)
         # The shortest links first: a long one must not take a figure from its own trail.
         for trail, figure in sorted(product(trails, free), key=lambda link: link[0].gap(link[1])):
-            reach = JITTER + WALKING_SPEED * (time - trail.last_seen)
+            reach = JITTER + (WALKING_SPEED * (time - trail.last_seen) if figure.is_solid else 0)
             if figure in free and trail.last_seen < time and trail.gap(figure) <= reach:
                 free.remove(figure)
                 trail.last_seen = time
