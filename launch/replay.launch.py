@@ -9,7 +9,7 @@ from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
 from launch_ros.actions import Node
 from launch_ros.substitutions import FindPackageShare
 
-from hor_classifier.recordings.bag import open_bag
+from hor_classifier.recordings.bag import open_bag, read_scans
 from hor_classifier.ros.launching import node_actions, pass_on_failure, tf_remappings
 from hor_classifier.ros.player_node import NAME, PlayerSettings
 from hor_classifier.ros.settings import Settings
@@ -39,7 +39,7 @@ def rviz(context: LaunchContext) -> list[Node]:
 def first_frame(path: Path) -> str:
     with open_bag(path) as bag:
         topics = bag.scan_topics()
-        return next(bag.scans(bag.scan_topic(topics[0].name if topics else None))).frame_id
+    return next(read_scans(path, topics[0].name if topics else None)).frame_id
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from hor_classifier.perception.scan import Scan
     from hor_classifier.recordings import Recording
 
-TRAINING_ROOMS = 5
-SECONDS_A_ROOM = 15.0
+TRAINING_ROOMS = 20
+SECONDS_A_ROOM, SECONDS_OF_TEST = 3.0, 15.0
 LINES = 15  # about how many of the node's answers are printed
 
 
@@ -44,29 +45,34 @@ def run(args: Namespace) -> None:
         _report(recording, "default", args.output)
         return
     with TemporaryDirectory() as folder:
-        *rooms, unseen = _simulate(Path(folder))
-        model_file = _train(rooms, args.output)
+        tour, unseen = _simulate(Path(folder))
+        model_file = _train(tour, args.output)
         _play(unseen, model_file)
         _report(unseen, model_file, args.output)
 
 
-def _simulate(folder: Path) -> list[Recording]:
+def _simulate(folder: Path) -> tuple[Recording, Recording]:
     from hor_classifier.recordings import Recording, write_bag
     from hor_classifier.simulation.scenes import simulate
 
-    _announce(f"Simulating people in {TRAINING_ROOMS + 1} furnished rooms")
-    bags = [folder / f"room_{seed}" for seed in range(TRAINING_ROOMS + 1)]
-    for seed, bag in enumerate(bags):
-        write_bag(bag, simulate(seed, SECONDS_A_ROOM))
-    return list(map(Recording, bags))
+    _announce(f"Simulating people in {TRAINING_ROOMS} furnished rooms to train on, and one to test")
+    minute = 60 * 10**9
+    tour = (
+        replace(frame, scan=replace(frame.scan, stamp_ns=frame.scan.stamp_ns + room * minute))
+        for room in range(1, TRAINING_ROOMS + 1)
+        for frame in simulate(room, SECONDS_A_ROOM)
+    )
+    write_bag(folder / "tour", tour)
+    write_bag(folder / "unseen_room", simulate(0, SECONDS_OF_TEST))
+    return Recording(folder / "tour"), Recording(folder / "unseen_room")
 
 
-def _train(rooms: list[Recording], output: Path) -> str:
+def _train(tour: Recording, output: Path) -> str:
     from hor_classifier.learning.training import TrainingOptions, train
 
-    _announce(f"Training on {len(rooms)} of them")
+    _announce("Training")
     output.mkdir(parents=True, exist_ok=True)
-    trained = train(rooms, TrainingOptions(simulate=False))
+    trained = train([tour], TrainingOptions(simulate=False))
     trained.model.save(path := output.resolve() / "model.yaml")
     print(f"{trained.summary()}\nWrote {path}")
     return str(path)
@@ -80,7 +86,7 @@ def _play(recording: Recording, model_file: str) -> None:
     if topic.type != LASER_SCAN:
         raise InputError(f"{recording} holds features; the demo needs scans")
     if find_spec("rclpy"):
-        from hor_classifier.ros.playback import people_heard
+        from hor_classifier.ros.client import people_heard
 
         _announce(f"Playing {recording.bag.name} to classifier_node, and listening on ~/people")
         answers = people_heard(_usable_scans(recording), model_file)

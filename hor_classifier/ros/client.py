@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
+import os
 import signal
 import subprocess
 import sys
 import time
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -16,19 +18,45 @@ import rclpy
 from geometry_msgs.msg import PoseArray
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
+from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import LaserScan
 
 from hor_classifier.perception.scan import Scan
 
 PATIENCE = 30.0  # s
+CLASSIFIER = ("-m", "hor_classifier.ros.classifier_node")
+
+
+def people_heard(scans: Iterable[Scan], model_file: str) -> Iterator[list[complex]]:
+    """Where a new node finds people in each scan, played as fast as it answers."""
+    model = f"model_file:={json.dumps(model_file, ensure_ascii=False)}"  # ROS reads it as YAML.
+    with isolated_ros() as namespace, node_process("-r", f"__ns:={namespace}", "-p", model):
+        client = Client(namespace)
+        heard = client.listen("hor_classifier/people", PoseArray)
+        client.connect(client.scanner)
+        for scan in scans:
+            people = client.ask(client.scanner, scan_message(scan), heard)
+            heard.clear()
+            yield [complex(pose.position.x, pose.position.y) for pose in people.poses]
+
+
+@contextmanager
+def isolated_ros() -> Iterator[str]:
+    """Start ROS on this machine alone, and give a namespace in which no robot listens."""
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield f"/hor_{os.getpid()}"
+    finally:
+        rclpy.shutdown()
 
 
 @contextmanager
 def node_process(
-    *ros_args: str, module: str = "hor_classifier.ros.classifier_node", log: IO[Any] | None = None
+    *ros_args: str, program: Sequence[str] = CLASSIFIER, log: IO[Any] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Run a node in a process of its own, and end it as Ctrl-C would."""
-    command = [sys.executable, "-m", module, "--ros-args", *ros_args]
+    command = [sys.executable, *program, "--ros-args", *ros_args]
     with subprocess.Popen(command, stderr=log) as process:
         try:
             yield process
@@ -59,14 +87,19 @@ class Client(Node):
     """Plays a best-effort scanner on `scan`, and keeps what it hears on the topics it is given."""
 
     def __init__(self, namespace: str) -> None:
-        super().__init__("client", namespace=namespace, use_global_arguments=False)
+        super().__init__(
+            "client", namespace=namespace, enable_rosout=False, start_parameter_services=False
+        )
         self.scanner = self.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
 
-    def listen(self, topic: str, message_type: type = PoseArray) -> list[Any]:
-        """The list to which that topic's messages are added, once it has a publisher."""
-        heard: list[Any] = []
-        subscription = self.create_subscription(message_type, topic, heard.append, 1000)
+    def subscribe(self, topic: str, message_type: type, callback: Callable[[Any], object]) -> None:
+        subscription = self.create_subscription(message_type, topic, callback, 1000)
         self.wait(lambda: self.count_publishers(subscription.topic_name), f"a publisher of {topic}")
+
+    def listen(self, topic: str, message_type: type) -> list[Any]:
+        """The list to which that topic's messages are added."""
+        heard: list[Any] = []
+        self.subscribe(topic, message_type, heard.append)
         return heard
 
     def connect(self, publisher: Any) -> None:

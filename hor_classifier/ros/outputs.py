@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from geometry_msgs.msg import PoseArray
@@ -42,8 +43,10 @@ class Outputs:
         self._node = node
         self._publishers = [
             (output, node.create_publisher(output.message_type, output.topic, DEPTH))
-            for output in OUTPUTS + _optional_outputs(node)
+            for output in available_outputs()
         ]
+        if not find_spec("vision_msgs"):
+            node.get_logger().warning("vision_msgs is missing, so ~/detections is off", once=True)
 
     def publish(self, findings: Findings) -> None:
         for output, publisher in self._publishers:
@@ -55,12 +58,11 @@ class Outputs:
             self._node.destroy_publisher(publisher)
 
 
-def _optional_outputs(node: Node) -> list[Output]:
-    try:
-        from vision_msgs.msg import Detection3DArray
-    except ModuleNotFoundError:
-        node.get_logger().warning("vision_msgs is not installed, so ~/detections is off", once=True)
-        return []
+def available_outputs() -> list[Output]:
+    if not find_spec("vision_msgs"):
+        return OUTPUTS
+    from vision_msgs.msg import Detection3DArray
+
     from hor_classifier.ros.detections import detections
 
-    return [Output("~/detections", Detection3DArray, detections, Findings.has_people)]
+    return [*OUTPUTS, Output("~/detections", Detection3DArray, detections, Findings.has_people)]

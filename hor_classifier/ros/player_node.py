@@ -77,13 +77,14 @@ class Player(Node):
 
     def play(self) -> None:
         """Publish everything once, paced by the stamps of the scans."""
-        due, previous = time.monotonic(), 0
+        due, clock = time.monotonic(), 0
         streams = map(self._read, self._outlets)
         for stamp, topic, message in heapq.merge(*streams, key=itemgetter(0)):
-            if isinstance(message, LaserScan):
-                pause = (stamp - previous) / 1e9
-                due += (pause if 0 <= pause <= MAX_PAUSE else 0.0) / self.settings.rate
-                previous = stamp
+            pause = (stamp - clock) / 1e9
+            # A scanner that lags another does not turn the clock back.
+            if isinstance(message, LaserScan) and not -MAX_PAUSE < pause <= 0:
+                due += (pause if 0 < pause <= MAX_PAUSE else 0.0) / self.settings.rate
+                clock = stamp
                 time.sleep(max(due - time.monotonic(), 0.0))
                 self._clock_outlet.publish(Clock(clock=message.header.stamp))
             for outlet in self._outlets[topic]:
@@ -97,9 +98,8 @@ class Player(Node):
 
     def _read(self, topic: Topic) -> Iterator[tuple[int, Topic, Any]]:
         with open_bag(self._path) as bag:
-            for recorded in bag.messages(topic):
-                message = TYPES[topic.type]()
-                set_message_fields(message, _plain(recorded))
+            for fields in bag.messages(topic, _plain):
+                set_message_fields(message := TYPES[topic.type](), fields)
                 yield _play_time(topic, message), topic, message
 
 

@@ -46,14 +46,27 @@ def test_a_second_node_on_the_features_finds_the_same(start_node, scans, expect,
     first = start_node()
     features = f"{first.client.get_namespace()}/hor_classifier/features"
     second = start_node("-r", f"features:={features}", input="features")
-    tracks = [node.listen("tracks") for node in (first, second)]
-    posteriors = second.listen("posteriors")
-    first.client.wait(lambda: first.client.count_subscribers(features), "the second node")
+    outputs = f"{second.client.get_namespace()}/hor_classifier"
+    tracks = [first.listen("tracks"), first.client.listen(f"{outputs}/tracks", PointCloud2)]
+    posteriors = first.client.listen(f"{outputs}/posteriors", PointCloud2)
+
+    def are_connected():
+        first.client.scanner.publish(scan_message(replace(scans[0], ranges=[], frame_id="hello")))
+        time.sleep(0.05)
+        return posteriors and tracks[1]
+
+    def answers(heard):
+        return [cloud for cloud in heard if cloud.header.frame_id != "hello"]
+
+    first.client.wait(are_connected, "the second node")
     first.play(scans, tracks[0])
-    second.client.wait(lambda: len(posteriors) == len(tracks[1]) == len(scans), "the second node")
-    assert_posteriors(posteriors, expect(scans))
+    first.client.wait(
+        lambda: all(len(answers(heard)) == len(scans) for heard in [posteriors, *tracks]),
+        "the rest",
+    )
+    assert_posteriors(answers(posteriors), expect(scans))
     assert any(cloud.width for cloud in tracks[0])
-    for ours, theirs in zip(*tracks, strict=True):
+    for ours, theirs in zip(*map(answers, tracks), strict=True):
         np.testing.assert_allclose(
             read_cloud(ours).tolist(), read_cloud(theirs).tolist(), atol=1e-4
         )

@@ -1,0 +1,118 @@
+"""The classifier node's latency and load, beside those of a node that only echoes. Linux only."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count, cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from geometry_msgs.msg import PoseArray
+from sensor_msgs.msg import LaserScan, PointCloud2
+
+from hor_classifier import Detector, Scan
+from hor_classifier.ros.client import CLASSIFIER, Client, isolated_ros, node_process, scan_message
+from hor_classifier.simulation.scenes import simulate
+
+RATE = 40.0  # Hz
+ECHO = (str(Path(__file__).with_name("echo_node.py")),)
+
+
+def measure(scans: Sequence[Scan] | None = None, seconds: float = 15.0) -> dict[str, float]:
+    """Median times in µs and loads in % of a core, at 40 Hz and with scans back to back.
+
+    The detector is timed at each pace too: after a pause, the same work takes longer.
+    """
+    played = list(islice(looped(scans or walkers()), round(seconds * RATE)))
+    outputs = {"hor_classifier/posteriors": PointCloud2, "hor_classifier/people": PoseArray}
+    figures = {}
+    for pace, period in ("back to back", 0.0), ("at 40 Hz", 1 / RATE):
+        detector = Detector.load()
+        figures[f"detector {pace} (µs)"] = _median_time(detector.detect, played, period)
+        for name, program, topics in (
+            ("echo", ECHO, {"echoed": LaserScan}),
+            ("node", CLASSIFIER, outputs),
+        ):
+            round_trip, load = _time_node(program, topics, played, period)
+            figures[f"{name} round trip {pace} (µs)"] = round_trip
+            if period:
+                figures[f"{name} load {pace} (% of a core)"] = load
+    return figures
+
+
+def walkers() -> list[Scan]:
+    return [frame.scan for frame in simulate(seed=1) if isinstance(frame.scan, Scan)]
+
+
+def looped(scans: Sequence[Scan]) -> Iterator[Scan]:
+    """The scans over and over, stamped as one unbroken recording at their own rate."""
+    step = (scans[-1].stamp_ns - scans[0].stamp_ns) // (len(scans) - 1)
+    stamps = count(scans[0].stamp_ns, step)
+    return (replace(scan, stamp_ns=next(stamps)) for scan in cycle(scans))
+
+
+def paced(
+    items: Iterable[Any], period: float, rest: Callable[[float], object] = time.sleep
+) -> Iterator[Any]:
+    due = time.monotonic()
+    for item in items:
+        due += period
+        while (left := due - time.monotonic()) > 0:
+            rest(left)
+        yield item
+
+
+@contextmanager
+def connected(program: Sequence[str] = CLASSIFIER) -> Iterator[tuple[Client, int]]:
+    """A client, and the process id of the node that it talks to."""
+    with (
+        isolated_ros() as namespace,
+        node_process("-r", f"__ns:={namespace}", program=program) as node,
+    ):
+        client = Client(namespace)
+        yield client, node.pid
+        client.destroy_node()
+
+
+def _median_time(work: Callable[[Any], object], items: Iterable[Any], period: float) -> float:
+    times = []
+    for item in paced(items, period):
+        began = time.perf_counter()
+        work(item)
+        times.append(time.perf_counter() - began)
+    return 1e6 * median(times)
+
+
+def _time_node(
+    program: Sequence[str], topics: dict[str, type], scans: list[Scan], period: float
+) -> tuple[float, float]:
+    """The round trip to the first topic, and the processor time of all the node's threads."""
+    messages = list(map(scan_message, scans))
+    with connected(program) as (client, pid):
+        (topic, message_type), *others = topics.items()
+        # Only the timed answer wakes the client, so that both nodes are timed alike.
+        bystander = Client(client.get_namespace())
+        for other in others:
+            bystander.listen(*other)
+        heard = client.listen(topic, message_type)
+        client.connect(client.scanner)
+        began, used = time.monotonic(), _processor_time(pid)
+        round_trip = _median_time(lambda m: client.ask(client.scanner, m, heard), messages, period)
+        load = 100 * (_processor_time(pid) - used) / (time.monotonic() - began)
+        bystander.destroy_node()
+    return round_trip, load
+
+
+def _processor_time(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+if __name__ == "__main__":
+    for label, figure in measure().items():
+        print(f"{label:40}{figure:8.1f}")

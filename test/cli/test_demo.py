@@ -1,0 +1,47 @@
+import os
+import re
+from dataclasses import replace
+from importlib.util import find_spec
+from subprocess import run
+from sys import executable
+
+from hor_classifier import Model, cli
+from hor_classifier.cli import demo
+from hor_classifier.recordings import Frame, write_bag
+from hor_classifier.simulation.scenes import simulate
+
+
+def run_demo(*arguments):
+    environment = os.environ | {"ROS_DOMAIN_ID": str(1 + os.getpid() % 100)}
+    command = [executable, "-m", "hor_classifier", "demo", *arguments]
+    done = run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    assert ("ROS is not available" in done.stdout) == (find_spec("rclpy") is None)
+    return done.stdout
+
+
+def answers(output):
+    return re.findall(r"^(?:scan +\d+:|\d+ scans answered).*", output, re.MULTILINE)
+
+
+def test_the_demo_trains_finds_people_and_reports(tmp_path):
+    output = run_demo("--output", tmp_path)
+    scans, with_people = map(int, re.findall(r"\d+", answers(output)[-1]))
+    assert with_people > scans / 2
+    assert Model.load(tmp_path / "model.yaml").classifier_name == "logistic"
+    assert (tmp_path / "report.html").as_uri() in output
+
+
+def test_an_unlabelled_bag_gives_the_same_with_and_without_ros(tmp_path, monkeypatch, capsys):
+    frames = [Frame(frame.scan) for frame in simulate(seed=1, seconds=3.0)]
+    frames[3] = Frame(replace(frames[3].scan, angle_increment=0.0))
+    write_bag(bag := tmp_path / "my bag", frames)
+    output = run_demo(bag, "--output", tmp_path / "demo")
+    assert f"{len(frames) - 1} scans answered" in output
+    assert "No report" in output
+
+    monkeypatch.setattr(demo, "find_spec", lambda name: None)
+    assert cli.main(["demo", str(bag)]) == 0
+    offline = capsys.readouterr().out
+    assert "ROS is not available" in offline
+    assert answers(offline) == answers(output)

@@ -1,0 +1,52 @@
+"""Runs the launch_testing files beside this one. They need the package built by colcon."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from hor_classifier.recordings import write_bag
+from hor_classifier.simulation.scenes import simulate
+
+pytest.importorskip("launch_testing")
+
+from ament_index_python import get_packages_with_prefixes
+
+if "hor_classifier" not in get_packages_with_prefixes():
+    pytest.skip("no sourced workspace holds hor_classifier", allow_module_level=True)
+
+
+@pytest.fixture
+def run(tmp_path):
+    write_bag(tmp_path / "room", simulate(seed=1, seconds=10.0))
+    isolation = {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "ROS_DOMAIN_ID": str(1 + os.getpid() % 100),
+    }
+    environment = os.environ | isolation
+    # launch_test does not let its file import the harness beside it.
+    environment["PYTHONPATH"] = f"{Path(__file__).parent}:{os.environ['PYTHONPATH']}"
+    return lambda *command: subprocess.run(
+        command, cwd=tmp_path, env=environment, timeout=180, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize("name", ["classifier", "trainer", "replay"])
+def test_under_launch_testing(run, name):
+    done = run("launch_test", Path(__file__).with_name(f"{name}_launch.py"))
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["classifier.launch.py", "params_file:=absent.yaml"], "absent.yaml does not exist"),
+        (["trainer.launch.py", "inputs:=absent", "output:=model.yaml"], "absent does not exist"),
+        (["replay.launch.py", "bag:=room", "model_file:=absent"], "no model file absent"),
+    ],
+)
+def test_ros2_launch_fails_with_the_reason(run, arguments, reason):
+    done = run("ros2", "launch", "hor_classifier", *arguments)
+    assert done.returncode == 1
+    assert reason in done.stdout + done.stderr
