@@ -52,7 +52,6 @@ class Sheet:
         self.path = path
         self._line = 0
         self._decimal_marks: set[str] = set()
-        self._finest_stamp_ns = math.inf
         self._delimiter, self._header_line, self.names = self._find_header()
         self._columns = {column_key(name): index for index, name in enumerate(self.names) if name}
         if len(self.names) > MAX_COLUMNS:
@@ -83,8 +82,6 @@ class Sheet:
                 yield cells[:width]
         except csv.Error as error:
             raise self.error(f"what follows is not CSV ({error})") from None
-        if HARMLESS_ROUNDING_NS < self._finest_stamp_ns < math.inf:
-            raise InputError(f"{self.path}: {ROUNDED_STAMPS}")
 
     def number(self, row: Sequence[str], column: int) -> float:
         value = float(self._numeral(row, column))
@@ -93,12 +90,12 @@ class Sheet:
         return value
 
     def stamp(self, row: Sequence[str], column: int) -> int:
-        """A stamp in nanoseconds, to the last digit that the cell holds."""
+        """A stamp in nanoseconds, unless too few of its digits are left."""
         value = Decimal(self._numeral(row, column))
         if not 0 <= value < 2**63 or value != int(value):
             raise self.error(f"stamp_ns is {row[column]}, which is not whole nanoseconds")
-        precision = 10 ** int(value.as_tuple().exponent) if value else math.inf
-        self._finest_stamp_ns = min(self._finest_stamp_ns, precision)
+        if value and 10 ** int(value.as_tuple().exponent) > HARMLESS_ROUNDING_NS:
+            raise self.error(ROUNDED_STAMPS)
         return int(value)
 
     def error(self, problem: str) -> InputError:
