@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from hor_classifier.arrays import Points
 from hor_classifier.errors import InputError
-from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.observation import Observation, Odometry
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import MAX_BEAMS, stamp_of
 
@@ -19,7 +19,7 @@ Cloud = NDArray[np.void]
 # The datatypes of sensor_msgs/PointField.
 FIELD_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
 POSITION_FIELDS = ("x", "y", "z")
-ODOMETRY_FIELDS = ("odometry_x", "odometry_y", "odometry_yaw")
+ODOMETRY_FIELDS = ("odometry_x", "odometry_y", "odometry_yaw", "odometry_confidence")
 
 
 def read_cloud(message: Any) -> Cloud:
@@ -65,7 +65,8 @@ def cloud_from_observation(observation: Observation) -> Cloud:
         zip(observation.names, observation.features.T, strict=True)
     )
     if observation.odometry is not None:
-        columns.update(zip(ODOMETRY_FIELDS, observation.odometry[:3], strict=True))
+        pose, confidence = observation.odometry
+        columns.update(zip(ODOMETRY_FIELDS, (*pose[:3], confidence), strict=True))
     return make_cloud(observation.position, columns, dict.fromkeys(columns, "<f8"))
 
 
@@ -78,8 +79,8 @@ def observation_from_cloud(message: Any) -> Observation:
     travelled = [columns.pop(name) for name in ODOMETRY_FIELDS if name in columns]
     odometry = None
     if len(cloud) and len(travelled) == len(ODOMETRY_FIELDS) and np.isfinite(travelled).all():
-        x, y, yaw = (float(column[0]) for column in travelled)
-        odometry = Pose(x, y, yaw)
+        x, y, yaw, confidence = (float(column[0]) for column in travelled)
+        odometry = Odometry(Pose(x, y, yaw), min(max(confidence, 0.0), 1.0))
     features = np.reshape(list(columns.values()), (len(columns), len(cloud))).T
     return Observation(
         position, tuple(columns), features, stamp_of(message), message.header.frame_id, odometry

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
+from traceback import format_exc
 from typing import Any
 
 # A scan's matrices are too small to share out, and idle BLAS threads spin on the robot's other
@@ -42,8 +43,8 @@ class ClassifierNode(LifecycleNode):
         try:
             detector = self.settings.load_detector(parameters.overrides(self))
             self._pipeline = Pipeline(self, self.settings, detector)
-        except InputError as error:
-            self.get_logger().error(str(error))
+        except Exception as error:  # rclpy would swallow it without a word.
+            self.get_logger().error(str(error) if isinstance(error, InputError) else format_exc())
             return TransitionCallbackReturn.FAILURE
         return TransitionCallbackReturn.SUCCESS
 

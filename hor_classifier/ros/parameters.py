@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
 
 from hor_classifier.errors import InputError
+from hor_classifier.ros.process import parameter_files
 
 Settings = TypeVar("Settings")
 Value = TypeVar("Value", bool, int, float, str, tuple[str, ...])
@@ -34,16 +36,13 @@ def parameter(
 
 def declare(node: Node, kind: type[Settings]) -> Settings:
     """Declare the fields of `kind` on the node, and return their values."""
-    fields, given = _fields(kind), overrides(node)
-    settings = updated(kind(), given)
+    fields, settings = _fields(kind), updated(kind(), overrides(node))
     for name, field in fields.items():
         value = getattr(settings, name)
         value = list(value or [""]) if isinstance(value, tuple) else value
         node.declare_parameter(name, value, _descriptor(field), ignore_override=True)
-    # A file may hold other nodes' parameters too, so only likely misspellings are pointed out.
-    for name in given.keys() - fields.keys():
-        for meant in difflib.get_close_matches(name.lower(), fields, n=1, cutoff=0.8):
-            node.get_logger().warning(f"there is no parameter {name}; did you mean {meant}?")
+    for doubt in _doubts(node, list(fields)):
+        node.get_logger().warning(doubt)
     return settings
 
 
@@ -63,6 +62,17 @@ def not_live(old: Settings, new: Settings) -> list[str]:
     """The names of the settings that differ, but may not change while the node is configured."""
     changed = (field for name, field in _fields(old).items() if vars(old)[name] != vars(new)[name])
     return [field.name for field in changed if not field.metadata["live"]]
+
+
+def _doubts(node: Node, names: list[str]) -> Iterator[str]:
+    """Settings that ROS ignores in silence. Not errors, since files are shared with other nodes."""
+    for name in overrides(node).keys() - names:
+        for meant in difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.8):
+            yield f"there is no parameter {name}; did you mean {meant}?"
+    bare_name = re.compile(rf"^/?{node.get_name()}:".encode(), re.MULTILINE)
+    for path in parameter_files():
+        if node.get_namespace() != "/" and bare_name.search(path.read_bytes()):
+            yield f"{path}: the key {node.get_name()} does not apply in a namespace; use /**"
 
 
 def _fields(settings: Any) -> dict[str, dataclasses.Field[Any]]:

@@ -25,18 +25,23 @@ def run(name: str, work: Callable[[], None], *, endless: bool = False) -> int:
         signal.signal(number, signal.SIG_IGN if endless else signal.default_int_handler)
     try:
         start_ros(signals=SignalHandlerOptions.ALL if endless else SignalHandlerOptions.NO)
-        work()
+        _until_shutdown(work)
     except (InputError, OSError) as error:
         get_logger(name).error(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
-    except Exception:
-        if rclpy.ok():  # After a shutdown, whichever call into ROS was under way raises.
-            raise
     finally:
         rclpy.try_shutdown()
     return 0
+
+
+def _until_shutdown(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except Exception:
+        if rclpy.ok():  # After a shutdown, whichever call into ROS was under way raises.
+            raise
 
 
 def parameter_files() -> list[Path]:

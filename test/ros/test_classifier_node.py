@@ -118,13 +118,15 @@ def test_a_bad_change_is_refused_and_a_good_one_applies(
     assert tracks[-1].width == len(expected[-1].people)
 
 
-def test_parameters_describe_themselves(start_node):
-    node = start_node(min_probabilty=0.2)
+def test_parameters_describe_themselves_and_slips_are_pointed_out(start_node, tmp_path):
+    (path := tmp_path / "robot.yaml").write_text("hor_classifier:\n  ros__parameters: {prior: 0.5}")
+    node = start_node("--params-file", path, min_probabilty=0.2)
     answer = node.call("describe_parameters", DescribeParameters, names=["transform_timeout"])
     (limits,) = answer.descriptors[0].floating_point_range
     assert "Seconds" in answer.descriptors[0].description
     assert (limits.from_value, limits.to_value) == (0, 2)
     assert "did you mean min_probability" in node.log
+    assert "does not apply in a namespace" in node.log
 
 
 def test_two_instances_side_by_side(start_node, scans, expect, assert_posteriors):

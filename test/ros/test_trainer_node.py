@@ -57,5 +57,5 @@ def test_an_interrupted_trainer_does_not_claim_success(trainer, bag, tmp_path, c
         while process.poll() is None and "training on" not in capfd.readouterr().err:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        assert process.wait(60) in (130, -signal.SIGINT)  # A shell shows both as 130.
     assert not output.exists()
