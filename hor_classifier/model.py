@@ -19,9 +19,9 @@ from hor_classifier.files import atomic_output
 from hor_classifier.model_fields import PREFIX, Fields, plain, state_sections
 from hor_classifier.parameter_file import format_parameters, read_parameters
 from hor_classifier.perception.observer import FEATURES
-from hor_classifier.perception.people import Grouping
+from hor_classifier.perception.grouping import Grouping
 from hor_classifier.perception.segments import Segmentation
-from hor_classifier.perception.tracks import Tracking
+from hor_classifier.perception.tracker import Tracking
 
 FORMAT_VERSION = 1
 SHIPPED = ("default", "single_scan", "naive_bayes")

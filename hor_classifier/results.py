@@ -2,42 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Ints, Mask, Points
+from hor_classifier.arrays import Floats, Ints, Mask
 from hor_classifier.errors import InputError
 from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.people import People
+from hor_classifier.perception.scored import Scored
 from hor_classifier.perception.segments import Segments
 
 
 @dataclass(eq=False)
-class _Scored:
-    position: Points
-    log_odds: Floats
-
-    def __len__(self) -> int:
-        return len(self.position)
-
-    @property
-    def x(self) -> Floats:
-        return self.position.real
-
-    @property
-    def y(self) -> Floats:
-        return self.position.imag
-
-    @property
-    def probability(self) -> Floats:
-        probability: Floats = np.exp(-np.logaddexp(0.0, -self.log_odds))
-        return probability
-
-
-@dataclass(eq=False)
-class ScoredSegments(_Scored):
+class ScoredSegments(Scored):
     """Every segment, in the scanner's frame. `features` follows the model's feature names."""
 
     features: Floats
@@ -50,31 +29,13 @@ class ScoredSegments(_Scored):
 
 
 @dataclass(eq=False)
-class People(_Scored):
-    """Every candidate, in the output frame. Without tracking, `id` is -1 and velocity NaN."""
-
-    id: Ints
-    velocity: Points  # m/s over the ground, in the output frame's axes
-    variance: Floats  # m², of x and of y alike
-    members: Sequence[Sequence[int]]  # each one's segments; none while hidden from view
-
-    @property
-    def vx(self) -> Floats:
-        return self.velocity.real
-
-    @property
-    def vy(self) -> Floats:
-        return self.velocity.imag
-
-
-@dataclass(eq=False)
 class Result:
     """The segments and people of one scan."""
 
     observation: Observation
     segments: ScoredSegments
     people: People
-    cut: Segments | None = None
+    cut: Segments | None  # the points of each segment; None for a result made from features
 
     def beams_of(self, chosen: Mask) -> Ints:
         """Indices into the scan's ranges of the beams that hit the chosen people."""

@@ -13,9 +13,9 @@ from hor_classifier import InputError, Model, ModelError
 from hor_classifier.classifiers import create
 from hor_classifier.model import SHIPPED
 from hor_classifier.parameter_file import read_parameters
-from hor_classifier.perception.people import Grouping
+from hor_classifier.perception.grouping import Grouping
 from hor_classifier.perception.segments import Segmentation
-from hor_classifier.perception.tracks import Tracking
+from hor_classifier.perception.tracker import Tracking
 
 STORED = sorted(Path(__file__).with_name("format_1").glob("*.yaml"))
 X = np.random.default_rng(0).normal(size=(90, 2)) + np.repeat([[0, 0], [2, 0], [0, 2]], 30, axis=0)

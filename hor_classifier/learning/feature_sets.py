@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.features import SCAN_FEATURES, TEXTBOOK_FEATURES
+from hor_classifier.perception.features import SCAN_FEATURES
+from hor_classifier.perception.observer import DEFAULT_FEATURES, FEATURES
+from hor_classifier.perception.textbook import TEXTBOOK_FEATURES
 
 _SETS = {"single_scan": SCAN_FEATURES, "textbook": TEXTBOOK_FEATURES}
 
 
 def choose_features(wanted: Sequence[str], available: tuple[str, ...]) -> tuple[str, ...]:
-    """Expand `wanted`: feature names, the name of a set, or `default` for all that there are."""
-    expansions = {**_SETS, "default": available, **{name: (name,) for name in available}}
+    """Expand `wanted`: feature names, the name of a set, or `default`: all that were recorded."""
+    default = DEFAULT_FEATURES if available == FEATURES else available
+    expansions = {**_SETS, "default": default, **{name: (name,) for name in available}}
     names = (name for each in wanted for name in expansions.get(each, (each,)))
-    chosen = tuple(dict.fromkeys(names)) or available
+    chosen = tuple(dict.fromkeys(names)) or default
     columns_of(chosen, available, "the input")
     return chosen
 

@@ -27,9 +27,9 @@ from hor_classifier.learning.synthetic import simulated_sequences
 from hor_classifier.learning.trained import HeldOut, Trained, provenance
 from hor_classifier.model import Model
 from hor_classifier.perception.motion import MOTION_FEATURES
-from hor_classifier.perception.people import Grouping
+from hor_classifier.perception.grouping import Grouping
 from hor_classifier.perception.segments import Segmentation
-from hor_classifier.perception.tracks import Tracking
+from hor_classifier.perception.tracker import Tracking
 from hor_classifier.recordings import Recording
 
 __all__ = ["Trained", "TrainingOptions", "add_people_stages", "blend", "simulate", "train"]
@@ -86,7 +86,7 @@ def add_people_stages(
     """Group segments into people and calibrate those. A model that uses motion also tracks."""
     tracking = Tracking() if set(model.feature_names) & set(MOTION_FEATURES) else None
     model = replace(model, segmentation=segmentation, grouping=Grouping(), tracking=tracking)
-    return fit_people_stages(model, (stream.frames() for stream in streams))
+    return fit_people_stages(model, streams)
 
 
 def _check(inputs: Sequence[Recording | Path], options: TrainingOptions) -> None:

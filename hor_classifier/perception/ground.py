@@ -5,34 +5,39 @@ from __future__ import annotations
 import math
 from collections import deque
 
+from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 
-# s: a scanner silent for this long hands over to the next one heard
-HANDOVER = 1.0
+HANDOVER = 1.0  # s: a scanner silent for this long hands over to the next one heard
 
 
 class Ground:
     """Follows the output frame by one scanner's odometry, and places the others by their stamps.
 
-    The output frame may be fixed (odom, map) or ride on the robot (base_link): either way,
-    the scanner's pose in it and the scanner's motion over the ground give its own motion.
+    The output frame may be fixed (odom, map) or ride on the robot (base_link): either way, the
+    scanner's pose in it and the scanner's motion over the ground give its own motion.
     """
 
     def __init__(self) -> None:
         self._leader: str | None = None
-        self._anchor = Pose()  # the leader's odometry frame, over the ground
+        self._mount = self._anchor = Pose()  # the leader's pose, and its odometry frame's
         self._trail: deque[tuple[float, Pose]] = deque([(-math.inf, Pose())], maxlen=32)
 
-    def locate(self, time: float, scanner: str, odometry: Pose | None, mount: Pose) -> Pose:
-        """The output frame's pose at `time`, given the scanner's `mount` in that frame."""
-        if odometry is None:
-            return self._trail[-1][1]
-        frame = odometry.compose(mount.inverse())
+    def locate(self, seen: Observation, mount: Pose | None) -> Pose:
+        """The output frame's pose at the scan's stamp, given the scanner's `mount` in it."""
         last_time, last_pose = self._trail[-1]
-        if scanner != self._leader:
-            if abs(time - last_time) <= HANDOVER:
-                return self._interpolate(time)
-            self._leader, self._anchor = scanner, last_pose.compose(frame.inverse())
+        if seen.odometry is None:
+            return last_pose
+        if mount is None:
+            return seen.odometry.pose
+        time, is_leader = seen.stamp_ns / 1e9, seen.frame_id == self._leader
+        if not is_leader and abs(time - last_time) <= HANDOVER:
+            return self._interpolate(time)
+        frame = seen.odometry.pose.compose(mount.inverse())
+        # A frame in which the scanner moves is a fixed one, and knows better than a blind matcher.
+        if not is_leader or (seen.odometry.confidence < 0.5 and mount != self._mount):
+            self._anchor = last_pose.compose(frame.inverse())
+        self._leader, self._mount = seen.frame_id, mount
         if not 0 < time - last_time <= HANDOVER:
             self._trail.clear()
         pose = self._anchor.compose(frame)
@@ -40,9 +45,9 @@ class Ground:
         return pose
 
     def _interpolate(self, time: float) -> Pose:
-        if len(self._trail) < 2:
-            return self._trail[0][1]
         last = len(self._trail) - 1
+        if not last:
+            return self._trail[0][1]
         index = next((i for i in range(1, last) if self._trail[i][0] >= time), last)
         (began, start), (ended, end) = self._trail[index - 1], self._trail[index]
         share = (time - began) / (ended - began)

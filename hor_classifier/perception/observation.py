@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.perception.pose import Pose
+
+
+class Odometry(NamedTuple):
+    """The scanner's pose over the ground, and how well (0 to 1) its last step could be seen."""
+
+    pose: Pose
+    confidence: float
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
     """`n` segments at `position` (x + iy in the scanner's frame), with `(n, len(names))` features.
 
-    `odometry` is the scanner's pose over the ground, where scan matching gave one.
+    `odometry` comes with motion features, from scan matching.
     """
 
     position: Points
@@ -20,4 +28,4 @@ class Observation:
     features: Floats
     stamp_ns: int = 0
     frame_id: str = ""
-    odometry: Pose | None = None
+    odometry: Odometry | None = None

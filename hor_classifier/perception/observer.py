@@ -10,12 +10,14 @@ from hor_classifier.errors import ModelError
 from hor_classifier.perception.features import SCAN_FEATURES, scan_features
 from hor_classifier.perception.motion import MOTION_FEATURES, History
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.recent import per_scanner
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segments import Segmentation, Segments, segment
 from hor_classifier.perception.sweep import clean
+from hor_classifier.perception.textbook import CLASSIC_FEATURES, classic_features
 
-FEATURES = SCAN_FEATURES + MOTION_FEATURES
-MAX_SCANNERS = 16
+DEFAULT_FEATURES = SCAN_FEATURES + MOTION_FEATURES
+FEATURES = DEFAULT_FEATURES + CLASSIC_FEATURES
 
 
 class Observer:
@@ -23,32 +25,31 @@ class Observer:
 
     def __init__(self, segmentation: Segmentation, names: Sequence[str]) -> None:
         if unknown := [name for name in names if name not in FEATURES]:
-            raise ModelError(f"these features cannot be computed from a scan: {', '.join(unknown)}")
+            raise ModelError(f"scans have no feature named {', '.join(unknown)}")
         self._segmentation = segmentation
         self._names = tuple(names)
         self._uses_motion = not set(names).isdisjoint(MOTION_FEATURES)
-        self._rows = [FEATURES.index(name) for name in names]
-        self._histories: dict[str, History] = {}
+        self._uses_classic = not set(names).isdisjoint(CLASSIC_FEATURES)
+        computed = (
+            SCAN_FEATURES
+            + MOTION_FEATURES * self._uses_motion
+            + CLASSIC_FEATURES * self._uses_classic
+        )
+        self._rows = [computed.index(name) for name in names]
+        self._history_of = per_scanner(History)
 
     def observe(self, scan: Scan) -> tuple[Observation, Segments]:
         sweep = clean(scan)
         segments = segment(sweep, self._segmentation)
-        rows = scan_features(sweep, segments)
-        odometry = None
+        rows, odometry = scan_features(segments), None
         if self._uses_motion:
-            history = self._history(scan.frame_id)
+            history = self._history_of(scan.frame_id)
             rows += history.update(scan.stamp_ns, sweep, segments)
-            odometry = history.pose
+            odometry = history.odometry
+        if self._uses_classic:
+            rows += classic_features(segments)
         features = np.array([rows[row] for row in self._rows], np.float64).T
         observation = Observation(
             segments.centre, self._names, features, scan.stamp_ns, scan.frame_id, odometry
         )
         return observation, segments
-
-    def _history(self, frame_id: str) -> History:
-        """The scanner's history; past the limit, the one unused for longest is forgotten."""
-        history = self._histories.pop(frame_id, None) or History()
-        self._histories[frame_id] = history
-        if len(self._histories) > MAX_SCANNERS:
-            del self._histories[next(iter(self._histories))]
-        return history

@@ -1,83 +1,78 @@
-"""The scanner's own motion, by point-to-line scan matching (after Censi, 2008).
-
-Points are paired by bearing rather than by a nearest-neighbour search, so a step costs a few
-array operations. A placement is a `turn` (a unit complex number) and a `shift`: p * turn + shift.
-"""
+"""The scanner's own motion over the ground, from its scans alone."""
 
 from __future__ import annotations
 
 import cmath
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Ints, Points
+from hor_classifier.arrays import Floats
+from hor_classifier.perception.matching import Match, Surface
+from hor_classifier.perception.segments import Segments
+from hor_classifier.perception.sweep import Sweep
 
-BINS = 1440  # of bearing, round the full circle
-BINS_PER_RADIAN = BINS / math.tau
-MAX_STEPS = 10
-TOLERANCE = 0.04  # m: residuals beyond this belong to things that moved
-SETTLED = 0.01  # m: a step this short ends the search
-DAMPING = np.diag([0.3, 0.3, 0.5])  # keeps the guess along directions that nothing constrains
-
-
-class Match(NamedTuple):
-    """A placement of new points on an earlier scan, and how far to trust it."""
-
-    turn: complex
-    shift: complex
-    support: float  # weight of the points that fit
-    grip: float  # the same along the least constrained direction: 0 in a bare corridor
+ANCHORS = (np.arange(96) + 0.5) / 96  # spread evenly along the surfaces in view
+MAX_ANCHOR_RANGE = 8.0  # m: further surfaces count no more for being further
+# In metres of surface. The first is more than two people show, so a person who is followed
+# through the open cannot pass for the ground.
+MIN_SUPPORT, FULL_GRIP = 0.4, 0.1
+COASTING = 3.0  # s over which a velocity that nothing confirms fades
 
 
-def bin_of(points: Points) -> Ints:
-    """Bearing bins from 0 to BINS inclusive; the two ends both point backwards."""
-    bearing = np.arctan2(points.imag, points.real)
-    return (bearing * BINS_PER_RADIAN + (BINS / 2 + 0.5)).astype(np.intp)
+class Odometer:
+    """Matches each scan to the last key scan. A point p of the scan lies at `p * turn + shift`."""
 
+    def __init__(self) -> None:
+        self.turn, self.shift = 1 + 0j, 0j
+        self.confidence = 0.0  # 0 where the view cannot show the motion, as in a bare corridor
+        self._spin, self._velocity = 0.0, 0j  # in the scanner's own axes
+        self._key: tuple[Surface, complex, complex] | None = None
+        self._usual_fit = 0.0
 
-class Surface:
-    """What an earlier scan saw at each bearing: a point, and the normal there (0 if unknown)."""
+    @property
+    def moved_since_key(self) -> float:
+        """How far a part of the robot, 0.3 m from the scanner, may have gone."""
+        if self._key is None:
+            return 0.0
+        _, turn, shift = self._key
+        return abs(self.shift - shift) + 0.3 * abs(self.turn - turn)
 
-    def __init__(self, points: Points, normals: Points) -> None:
-        self._points = points
-        self._across = normals.conj()
+    def set_key(self, sweep: Sweep, segments: Segments) -> None:
+        """Match the coming scans to this one, the latest located."""
+        self._key = Surface(sweep.layout, segments), self.turn, self.shift
 
-    def match(self, points: Points, weights: Floats, turn: complex, shift: complex) -> Match:
-        """Refine a guess by Gauss-Newton steps, narrowing the tolerance as they shorten."""
-        tolerance = 2 * TOLERANCE
-        rows = np.empty((4, len(points)))
-        for _ in range(MAX_STEPS):
-            turned = points * turn
-            placed = turned + shift
-            bins = bin_of(placed)
-            across = self._across[bins]
-            rows[0], rows[1], rows[2] = across.real, across.imag, (across * turned).imag
-            rows[3] = residual = (across * (self._points[bins] - placed)).real
-            fit = tolerance**2 / (residual * residual + tolerance**2)
-            moments = (rows * (weights * fit * fit)) @ rows.T
-            dx, minus_dy, minus_angle, grip = _solve(moments)
-            shift += complex(dx, -minus_dy)
-            turn *= cmath.rect(1.0, -minus_angle)
-            step = math.hypot(dx, minus_dy, 2 * minus_angle)
-            if step < SETTLED:
-                break
-            tolerance = TOLERANCE + min(step, 0.2)
-        return Match(turn, shift, float(moments[0, 0] + moments[1, 1]), grip)
+    def advance(self, dt: float, segments: Segments, weights: Floats) -> None:
+        """Locate the next scan. `weights` say how likely each segment is to stand still."""
+        turn = self.turn * cmath.rect(1.0, self._spin * dt)
+        shift = self.shift + self._velocity * self.turn * dt
+        self.confidence = 0.0
+        if match := self._match(segments, weights, turn, shift):
+            turn, shift = match.turn / abs(match.turn), match.shift
+            self.confidence = min(match.grip / FULL_GRIP, 1.0) ** 2
+        gain = min(dt / 0.15 + 0.1, 0.7)
+        fade = math.exp(-dt / COASTING * (1 - self.confidence))
+        spin, velocity = cmath.phase(turn / self.turn) / dt, (shift - self.shift) / self.turn / dt
+        self._spin = fade * (self._spin + gain * (spin - self._spin))
+        self._velocity = fade * (self._velocity + gain * (velocity - self._velocity))
+        self.turn, self.shift = turn, shift
 
-
-def _solve(moments: Floats) -> tuple[float, float, float, float]:
-    """Solve the damped 3x3 normal equations; also give the weakest grip on position.
-
-    Eliminating the angle by hand is several times faster than LAPACK at this size.
-    """
-    (xx, xy, xa, xr), (_, yy, ya, yr), (_, _, aa, ar), _ = moments.tolist()
-    aa += 0.5
-    xx, xy, yy = xx - xa * xa / aa, xy - xa * ya / aa, yy - ya * ya / aa
-    xr, yr = xr - xa * ar / aa, yr - ya * ar / aa
-    grip = (xx + yy) / 2 - math.hypot((xx - yy) / 2, xy)
-    xx, yy = xx + 0.3, yy + 0.3
-    determinant = xx * yy - xy * xy
-    x, y = (yy * xr - xy * yr) / determinant, (xx * yr - xy * xr) / determinant
-    return x, y, (ar - xa * x - ya * y) / aa, grip
+    def _match(
+        self, segments: Segments, weights: Floats, turn: complex, shift: complex
+    ) -> Match | None:
+        lengths = weights * segments.spacing / np.maximum(segments.distance / MAX_ANCHOR_RANGE, 1)
+        if self._key is None or (total := float(lengths.dot(segments.counts))) < MIN_SUPPORT:
+            return None
+        surface, key_turn, key_shift = self._key
+        along = np.add.accumulate(lengths.repeat(segments.counts))
+        anchors, length = segments.points[along.searchsorted(ANCHORS * total)], total / len(ANCHORS)
+        match = surface.match(anchors, length, turn / key_turn, (shift - key_shift) / key_turn)
+        if match.support < 0.7 * self._usual_fit * total and self._usual_fit * total > MIN_SUPPORT:
+            shift = (self.shift - key_shift) / key_turn
+            turn = surface.best_turn(anchors, self.turn / key_turn, shift)
+            if (retry := surface.match(anchors, length, turn, shift)).support > 1.1 * match.support:
+                match = retry
+        self._usual_fit += 0.3 * (match.support / total - self._usual_fit)
+        if match.support < max(MIN_SUPPORT, 0.2 * total):
+            return None
+        return Match(match.turn * key_turn, match.shift * key_turn + key_shift, *match[2:])

@@ -29,41 +29,46 @@ class Segments(NamedTuple):
 
     # One entry a point
     beams: Ints  # index into the scan's ranges
-    ranges: Floats
     points: Points
     # One entry a segment
     starts: Ints
-    lasts: Ints
     counts: Ints
     centre: Points
-    spacing: Floats  # distance between beams at the segment
+    ends: Points  # shape (2, n): the first point and the last
+    distance: Floats  # of the centre from the scanner
+    spacing: Floats  # between beams at that distance
     width: Floats  # end to end, plus the half spacing that the beams miss on either side
 
 
 def segment(sweep: Sweep, settings: Segmentation) -> Segments:
     """Cut a sweep wherever the step to the next point is too long for one surface."""
-    beams, ranges, points = sweep.beams, sweep.ranges, sweep.points
-    longest_step = ranges * (settings.jump_per_spacing * sweep.increment) + settings.jump
-    is_cut = np.ones(len(points) + 1, np.bool_)
-    np.greater(np.abs(points[1:] - points[:-1]), longest_step[1:], out=is_cut[1:-1])
+    beams, ranges, points, increment, is_circle, _ = sweep
+    longest_step = ranges * (settings.jump_per_spacing * increment) + settings.jump
+    is_cut = np.empty(len(points) + 1, np.bool_)
+    is_cut[0] = is_cut[-1] = True
+    np.greater(abs(points[1:] - points[:-1]), longest_step[1:], out=is_cut[1:-1])
     cuts = is_cut.nonzero()[0]
-    order = np.arange(len(points))
-    if sweep.is_circle and len(cuts) > 2 and abs(points[0] - points[-1]) <= longest_step[0]:
-        # The first and last pieces are one object: start just after the first.
-        order = np.concatenate((order[cuts[1] :], order[: cuts[1]]))
-        cuts = cuts[1:] - cuts[1]
+    if is_circle and len(cuts) > 2 and abs(points[0] - points[-1]) <= longest_step[0]:
+        # The first piece and the last are one object: move the first to the end.
+        split = cuts[1]
+        beams, ranges, points = (
+            np.concatenate((values[split:], values[:split])) for values in (beams, ranges, points)
+        )
+        cuts = cuts[1:] - split
         cuts[-1] = len(points)
 
-    counts = cuts[1:] - cuts[:-1]
-    spacing = ranges[order[cuts[:-1]]] * sweep.increment
-    is_kept = counts * spacing >= settings.min_width
-    order = order[is_kept.repeat(counts)]
-    counts, points = counts[is_kept], points[order]
-    ends = counts.cumsum()
-    starts, lasts = ends - counts, ends - 1
+    starts = cuts[:-1]
+    counts = cuts[1:] - starts
+    is_kept = ranges[starts] * counts >= settings.min_width / increment
+    is_kept_point = is_kept.repeat(counts)
+    counts, points = counts[is_kept], points[is_kept_point]
+    stops = np.add.accumulate(counts)
+    starts = stops - counts
+    ends = points[np.array((starts, stops - 1))]
     centre = np.add.reduceat(points, starts) / counts
-    spacing = np.abs(centre) * sweep.increment
-    width = np.abs(points[lasts] - points[starts]) + spacing
+    distance = abs(centre)
+    spacing = distance * increment
+    width = abs(ends[1] - ends[0]) + spacing
     return Segments(
-        beams[order], ranges[order], points, starts, lasts, counts, centre, spacing, width
+        beams[is_kept_point], points, starts, counts, centre, ends, distance, spacing, width
     )

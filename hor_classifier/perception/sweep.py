@@ -19,6 +19,14 @@ MIN_INCREMENT = 1e-6
 LIMIT_MARGIN = 1e-6
 
 
+class Layout(NamedTuple):
+    """Where a scan's beams point. Hashable, so that what follows from it can be cached."""
+
+    beam_count: int
+    angle_min: float
+    angle_increment: float
+
+
 class Sweep(NamedTuple):
     """The usable returns of one scan, by rising bearing."""
 
@@ -27,8 +35,7 @@ class Sweep(NamedTuple):
     points: Points
     increment: float  # radians between beams, positive
     is_circle: bool  # the last beam lies beside the first
-    beam_count: int
-    heading: float  # bearing of the middle beam
+    layout: Layout
 
 
 def clean(scan: Scan) -> Sweep:
@@ -43,10 +50,10 @@ def clean(scan: Scan) -> Sweep:
     if scan.angle_increment < 0:
         beams = beams[::-1]
     ranges = raw[beams].astype(np.float64)
-    points = _directions(raw.size, scan.angle_min, scan.angle_increment)[beams] * ranges
+    layout = Layout(raw.size, scan.angle_min, scan.angle_increment)
+    points = directions(layout)[beams] * ranges
     is_circle = (raw.size + 2.5) * increment >= math.tau
-    heading = scan.angle_min + scan.angle_increment * (raw.size - 1) / 2
-    return Sweep(beams, ranges, points, increment, is_circle, raw.size, heading)
+    return Sweep(beams, ranges, points, increment, is_circle, layout)
 
 
 def _check(scan: Scan, shape: tuple[int, ...]) -> None:
@@ -71,5 +78,6 @@ def _check(scan: Scan, shape: tuple[int, ...]) -> None:
 
 
 @lru_cache(maxsize=16)
-def _directions(count: int, angle_min: float, increment: float) -> Points:
-    return np.exp(1j * (angle_min + increment * np.arange(count)))
+def directions(layout: Layout) -> Points:
+    """A unit vector along each beam."""
+    return np.exp(1j * (layout.angle_min + layout.angle_increment * np.arange(layout.beam_count)))

@@ -107,7 +107,7 @@ class _Scanner:
         try:
             if isinstance(scan, Scan):
                 sweep = clean(scan)
-                self._beams[sweep.beam_count] += 1
+                self._beams[sweep.layout.beam_count] += 1
                 self._returns += len(sweep.ranges)
             self._example = scan
         except InputError as error:

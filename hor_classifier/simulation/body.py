@@ -10,7 +10,12 @@ import numpy as np
 from hor_classifier.arrays import Points
 from hor_classifier.simulation.shapes import oval, post, random_folds
 
-SHIN, HIP = 0.15, 0.95  # m above the floor
+SHIN, KNEE, HIP = 0.15, 0.45, 0.95  # m above the floor
+
+
+def random_height(rng: np.random.Generator) -> float:
+    """The height of a scan plane. Most scanners sit below the knee."""
+    return float(rng.uniform(SHIN, KNEE) if rng.random() < 0.65 else rng.uniform(KNEE, HIP + 0.15))
 
 
 class Body:
@@ -65,7 +70,9 @@ class Body:
         if not self._is_whole:
             leg = stride + 1j * self._track + self._stance * (1 - self._pace)
             sizes = self._along, self._across
-            return np.concatenate((oval(*sizes, sway + leg, first), oval(*sizes, sway - leg, second)))
+            return np.concatenate(
+                (oval(*sizes, sway + leg, first), oval(*sizes, sway - leg, second))
+            )
         parts = [oval(self._along + 0.6 * abs(stride), self._across, sway, first)]
         if self._has_hands:
             hand = -3 * stride + 1j * (self._across + 0.04)

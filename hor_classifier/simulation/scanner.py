@@ -30,7 +30,9 @@ class Scanner:
     @classmethod
     def random(cls, rng: np.random.Generator) -> Scanner:
         view = rng.choice([180, 240, 270, 360])
-        step = rng.choice([0.1, 0.17, 0.25, 1 / 3, 0.36, 0.5, 1], p=np.array([1, 1, 3, 3, 3, 5, 4]) / 20)
+        step = rng.choice(
+            [0.1, 0.17, 0.25, 1 / 3, 0.36, 0.5, 1], p=np.array([1, 1, 3, 3, 3, 5, 4]) / 20
+        )
         return cls(
             beams=round(view / step),
             angle_min=math.radians(-view / 2),
@@ -49,7 +51,9 @@ class Scanner:
             stamp_ns, "laser",
         )  # fmt: skip
 
-    def cast(self, edges: Points, owners: Ints, spin: float = 0.0) -> tuple[Floats, Ints]:
+    def cast(
+        self, edges: Points, owners: Ints | None = None, spin: float = 0.0
+    ) -> tuple[Floats, Ints]:
         """Each beam's true range (inf if it hits nothing) and the owner of the edge it hits.
 
         Each edge is tested only against the beams it spans. `spin`, in rad/s, skews the sweep.
@@ -76,12 +80,15 @@ class Scanner:
         ranges = np.full(self.beams, np.inf)
         np.minimum.at(ranges, beam, distance)
         hit = np.full(self.beams, NOBODY)
-        is_nearest = distance == ranges[beam]
-        hit[beam[is_nearest]] = owners[edge[is_nearest]]
+        if owners is not None:
+            is_nearest = distance == ranges[beam]
+            hit[beam[is_nearest]] = owners[edge[is_nearest]]
         return ranges, hit
 
-    def degrade(self, ranges: Floats, rng: np.random.Generator) -> Floats:
-        """Add mixed pixels, noise and dropouts to true ranges."""
+    def measure(
+        self, ranges: Floats, rng: np.random.Generator, fades_at: Floats | float = math.inf
+    ) -> Floats:
+        """Add mixed pixels, noise and dropouts. Dark surfaces vanish near the range `fades_at`."""
         ranges = np.minimum(ranges, 1e3)
         beside = np.roll(ranges, 1), np.roll(ranges, -1)
         nearer = np.minimum(*beside)
@@ -96,5 +103,8 @@ class Scanner:
         slope = np.minimum(np.abs(beside[0] - ranges), np.abs(beside[1] - ranges))
         is_grazing = slope > 4 * ranges * abs(self.increment) + 4 * self.noise
         weakness = 1 + 4 * is_grazing + 8 * (ranges / self.range_max) ** 4
-        ranges[(loss < self.dropouts * weakness) | (ranges >= self.range_max)] = np.inf
+        # How well cloth reflects drifts along a leg, and differs from one leg to the other.
+        drift = rng.normal(0, np.where(abs(ranges - beside[0]) > 0.05, 3, 0.2)).cumsum()
+        is_faded = ranges * (1.1 + 0.4 * np.sin(drift)) > fades_at
+        ranges[is_faded | (loss < self.dropouts * weakness) | (ranges >= self.range_max)] = np.inf
         return ranges

@@ -9,7 +9,7 @@ from hor_classifier import Detector, InputError, Model
 from hor_classifier.learning import streams
 from hor_classifier.learning.evaluation import evaluate
 from hor_classifier.learning.training import TrainingOptions, blend, train
-from hor_classifier.perception.features import TEXTBOOK_FEATURES
+from hor_classifier.perception.textbook import TEXTBOOK_FEATURES
 from hor_classifier.perception.observer import Observer
 from hor_classifier.recordings import Recording, read_frames, read_scans
 

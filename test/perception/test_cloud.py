@@ -11,6 +11,7 @@ from hor_classifier.perception.cloud import (
     cloud_from_observation,
     observation_from_cloud,
 )
+from hor_classifier.perception.observation import Odometry
 
 OBSERVATION = Observation(
     np.array([1 + 2j, -3 + 0.5j]),
@@ -18,7 +19,7 @@ OBSERVATION = Observation(
     np.array([[0.1, 7.0], [1 / 3, 9.0]]),
     stamp_ns=5_000_000_007,
     frame_id="laser",
-    odometry=Pose(0.1, 0.2, 0.3),
+    odometry=Odometry(Pose(0.1, 0.2, 0.3), 0.4),
 )
 
 
