@@ -122,12 +122,12 @@ class Pipeline:
                 result = detector.detect(Scan.from_message(message), pose)
             else:
                 result = detector.classify(observation_from_cloud(message), pose)
+            placed = self._locator is None or pose is not None
+            self._outputs.publish(Findings(message, detector.model, result, self._settings, placed))
         except Exception as error:  # Whatever one message does, the robot needs the next.
             self._health.rejected(message.header.frame_id, error)
-            return
-        placed = self._locator is None or pose is not None
-        self._outputs.publish(Findings(message, detector.model, result, self._settings, placed))
-        self._health.processed(time.monotonic() - arrival.time)
+        else:
+            self._health.processed(time.monotonic() - arrival.time)
 
 
 def _input_topics(node: Node, settings: Settings) -> list[str]:
