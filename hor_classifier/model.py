@@ -18,8 +18,8 @@ from hor_classifier.errors import InputError, ModelError
 from hor_classifier.files import atomic_output
 from hor_classifier.model_fields import PREFIX, Fields, plain, state_sections
 from hor_classifier.parameter_file import format_parameters, read_parameters
-from hor_classifier.perception.observer import FEATURES
 from hor_classifier.perception.grouping import Grouping
+from hor_classifier.perception.observer import FEATURES
 from hor_classifier.perception.segments import Segmentation
 from hor_classifier.perception.tracker import Tracking
 

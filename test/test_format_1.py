@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 
 from hor_classifier import Model
 from hor_classifier.classifiers import names
+from hor_classifier.classifiers.plug_in import installed
 
 FOLDER = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
@@ -24,7 +25,8 @@ def test_a_stored_model_gives_its_posteriors(name):
 
 
 def test_every_classifier_is_stored():
-    assert {Model.load(path).classifier_name for path in FOLDER.glob("*.yaml")} == set(names())
+    stored = {Model.load(path).classifier_name for path in FOLDER.glob("*.yaml")}
+    assert stored == set(names()) - installed().keys()
 
 
 @pytest.mark.parametrize("name", EXPECTED["posteriors"])

@@ -22,11 +22,14 @@ class NearestMean:
         weight = np.ones(len(X)) if sample_weight is None else sample_weight
         self.classes_ = np.unique(y)
         self.means = np.array([np.average(X, 0, weight * (y == label)) for label in self.classes_])
+        self.prior = np.array([np.average(y == label, 0, weight) for label in self.classes_])
         self.scale = X.std(axis=0) + 1e-9
         return self
 
     def predict_log_proba(self, X: Array) -> Array:
-        scores = -(((X[:, None] - self.means) / self.scale) ** 2).sum(axis=2) / self.temperature
+        distances = (((X[:, None] - self.means) / self.scale) ** 2).sum(axis=2)
+        excess = distances - distances.min(axis=1, keepdims=True)  # Precise for far points too.
+        scores = np.log(self.prior) - excess / self.temperature
         log_posteriors: Array = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
         return log_posteriors
 
@@ -36,5 +39,6 @@ class NearestMean:
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> NearestMean:
         self = cls(state["temperature"])
-        self.classes_, self.means, self.scale = state["classes_"], state["means"], state["scale"]
+        self.classes_, self.prior = state["classes_"], state["prior"]
+        self.means, self.scale = state["means"], state["scale"]
         return self

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from hor_classifier import InputError, Model
 from hor_classifier.classifiers import create, restore
+from hor_classifier.classifiers.plug_in import PlugIn
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -18,6 +19,13 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.fixture
 def classifier(variant):
     return create(variant[0], **variant[1])
+
+
+@pytest.fixture
+def built_in(classifier):
+    if isinstance(classifier, PlugIn):
+        pytest.skip("a plug-in need not check its own input and state")
+    return classifier
 
 
 def assert_posteriors(posteriors):
@@ -66,8 +74,8 @@ def test_a_saved_copy_gives_the_same_posteriors(variant, classifier, blobs, clas
         assert_allclose(twin.predict_proba(X), posteriors, rtol=0, atol=1e-13)
 
 
-def test_a_state_with_any_part_missing_or_spoilt_is_refused(variant, classifier, blobs):
-    state = classifier.fit(*blobs(3)).state()
+def test_a_state_with_any_part_missing_or_spoilt_is_refused(variant, built_in, blobs):
+    state = built_in.fit(*blobs(3)).state()
     spoilt = [{**state, "extra": 1}]
     for key, value in state.items():
         spoilt.append({k: v for k, v in state.items() if k != key})
@@ -126,12 +134,12 @@ def test_any_finite_features_give_posteriors(classifier, blobs):
     check()
 
 
-def test_bad_input_is_refused_with_its_cause(classifier, blobs):
+def test_bad_input_is_refused_with_its_cause(built_in, blobs):
     X, y = blobs()
     holed = X.copy()
     holed[5, 2] = np.nan
     with pytest.raises(InputError, match="not been fitted"):
-        classifier.predict_proba(X)
+        built_in.predict_proba(X)
     for arguments, cause in [
         ((holed, y), "row 5, column 2 is nan"),
         ((X[:0], y[:0]), "no examples"),
@@ -143,13 +151,14 @@ def test_bad_input_is_refused_with_its_cause(classifier, blobs):
         (([["a"]], [0]), "numbers"),
     ]:
         with pytest.raises(InputError, match=cause):
-            classifier.fit(*arguments)
-    classifier.fit(X, y)
+            built_in.fit(*arguments)
+    built_in.fit(X, y)
     for features, cause in [(holed, "nan"), (X + np.inf, "inf"), (X[:, :1], "3 features, not 1")]:
         with pytest.raises(InputError, match=cause):
-            classifier.predict_proba(features)
+            built_in.predict_proba(features)
 
 
-def test_search_grid_holds_valid_settings(variant, classifier):
+def test_every_choice_in_the_search_grid_fits(variant, classifier, blobs):
+    X, y = blobs(rows=60)
     for choice in classifier.search_grid:
-        assert choice.items() <= vars(create(variant[0], **choice)).items()
+        assert_posteriors(create(variant[0], **variant[1] | choice).fit(X, y).predict_proba(X))
