@@ -34,7 +34,8 @@ bench: .venv/installed
 
 # A sourced ROS is used as it is, with the numpy that its messages were compiled against.
 .venv/installed: setup.py test/ros-wheels.txt
-	if $(PYTHON) -c 'import rclpy' 2>/dev/null; then \
+	@echo "Installing into .venv, which takes a minute the first time."
+	@if $(PYTHON) -c 'import rclpy' 2>/dev/null; then \
 		$(PYTHON) -m venv --system-site-packages .venv && $(BIN)/pip install -q -e . \
 			"numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)')"; \
 	else \
@@ -42,8 +43,8 @@ bench: .venv/installed
 			$(BIN)/pip install -q -r test/ros-wheels.txt \
 			|| echo "No ROS is sourced and its wheels did not install: going on without ROS."; }; \
 	fi
-	touch $@
+	@touch $@
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install -q -e '.[test,dev]'
-	touch $@
+	@touch $@
