@@ -12,7 +12,6 @@ from hor_classifier.perception.cloud import (
     observation_from_cloud,
 )
 from hor_classifier.perception.observation import Odometry
-from hor_classifier.perception.observation import Odometry
 
 OBSERVATION = Observation(
     np.array([1 + 2j, -3 + 0.5j]),
