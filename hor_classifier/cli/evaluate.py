@@ -46,12 +46,12 @@ def run(args: Namespace) -> int:
         jobs=args.jobs,
     )
     evaluation = evaluate(inputs, Model.load(args.model), chosen)
-    results = evaluation.results()
-    print(to_json(results) if args.json else summarize(results))
     if args.report:
         from hor_classifier.learning.report import write_report
 
         write_report(args.report, evaluation)
+    results = evaluation.results()
+    print(to_json(results) if args.json else summarize(results))
 
     level, scores = next(iter(results["scores"].items()))
     reached = scores["average_precision"]

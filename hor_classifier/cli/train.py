@@ -47,8 +47,8 @@ def run(args: Namespace) -> None:
     )
     trained = train(inputs, chosen, snapshots=bool(args.report))
     trained.model.save(args.output)
-    print(trained.summary())
     if args.report:
         from hor_classifier.learning.report import write_training_report
 
         write_training_report(args.report, trained)
+    print(trained.summary())

@@ -29,8 +29,8 @@ class TrainingOptions:
     jobs: int = 1
 
     def __post_init__(self) -> None:
-        if self.seed < 0:
-            raise InputError(f"the seed must not be negative, but is {self.seed}")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"the seed must lie from 0 to {2**31 - 1}, not {self.seed}")
 
 
 def parse_settings(assignments: Iterable[str]) -> dict[str, Setting]:

@@ -27,4 +27,5 @@ def run_all(tasks: Sequence[Callable[[], T]], jobs: int, description: str) -> li
         raise InputError("jobs must be 1 or more, or -1 for all cores")
     # Tasks are handed out only as workers come free, so the bar follows the work.
     workers = Parallel(n_jobs=jobs, pre_dispatch="n_jobs", batch_size=1)
-    return list(workers(delayed(task)() for task in progress(tasks, description, " jobs")))
+    queue = progress(tasks, description, " jobs") if len(tasks) > 1 else tasks
+    return list(workers(delayed(task)() for task in queue))

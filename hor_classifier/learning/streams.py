@@ -9,6 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.learning.parallel import progress
@@ -41,6 +43,10 @@ class Stream(NamedTuple):
         """Frames `start` to `stop`, after `lead_in` earlier ones as unlabelled history."""
         return self._replace(frames=partial(_excerpt, self.frames, start, stop, lead_in))
 
+    def in_memory(self) -> Stream:
+        """The same frames, made once: simulating them costs more than detecting in them."""
+        return self._replace(frames=partial(iter, [_compact(frame) for frame in self.frames()]))
+
     def play(self, process: Callable[[Scan | Observation], T]) -> Iterator[tuple[int, Frame, T]]:
         """Number and process each frame. Like the node, skip a scan that cannot be used."""
         skipped, count, reason = 0, 0, "it holds no scans"
@@ -72,6 +78,14 @@ def observe(
 
 def detect(detector: Detector, scan: Scan | Observation) -> Result:
     return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
+
+
+def _compact(frame: Frame) -> Frame:
+    """Ranges at the precision of a LaserScan, and person numbers in two bytes."""
+    if not isinstance(frame.scan, Scan) or frame.person_beams is None:
+        return frame
+    scan = replace(frame.scan, ranges=np.asarray(frame.scan.ranges, np.float32))
+    return replace(frame, scan=scan, person_beams=frame.person_beams.astype(np.int16))
 
 
 def _excerpt(frames: FrameMaker, start: int, stop: int, lead_in: int) -> Iterator[Frame]:

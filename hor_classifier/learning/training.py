@@ -19,6 +19,7 @@ from hor_classifier.learning.fitting import fit_classifier, fit_model
 from hor_classifier.learning.gathering import gather, gather_inputs
 from hor_classifier.learning.labels import PERSON
 from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.parallel import run_all
 from hor_classifier.learning.people_fit import fit_people_stages
 from hor_classifier.learning.replay import Outcome
 from hor_classifier.learning.split import Part, split
@@ -26,8 +27,8 @@ from hor_classifier.learning.streams import Stream
 from hor_classifier.learning.synthetic import simulated_sequences
 from hor_classifier.learning.trained import HeldOut, Trained, provenance
 from hor_classifier.model import Model
-from hor_classifier.perception.motion import MOTION_FEATURES
 from hor_classifier.perception.grouping import Grouping
+from hor_classifier.perception.motion import MOTION_FEATURES
 from hor_classifier.perception.segments import Segmentation
 from hor_classifier.perception.tracker import Tracking
 from hor_classifier.recordings import Recording
@@ -48,7 +49,7 @@ def train(
 
     scenes, simulated = [], None
     if options.simulate and real.segmentation:
-        scenes = simulate(fitting.streams, options.seed)
+        scenes = simulate(fitting.streams, options.seed, options.jobs)
         names = real.examples.names
         simulated = gather(scenes, real.segmentation, names, options.seed, options.jobs)
 
@@ -65,11 +66,12 @@ def train(
     return replace(trained, model=replace(model, training=provenance(trained)))
 
 
-def simulate(streams: Sequence[Stream], seed: int) -> list[Stream]:
+def simulate(streams: Sequence[Stream], seed: int, jobs: int = 1, **amounts: int) -> list[Stream]:
     """Simulated people, in simulated rooms and in the backgrounds among `streams`."""
     backgrounds = [stream.frames for stream in streams if stream.background]
-    sequences = simulated_sequences(backgrounds, seed)
-    return [Stream(f"simulation {number}", frames) for number, frames in enumerate(sequences, 1)]
+    sequences = enumerate(simulated_sequences(backgrounds, seed, **amounts), 1)
+    tasks = [Stream(f"simulation {number}", frames).in_memory for number, frames in sequences]
+    return run_all(tasks, jobs, "simulating")
 
 
 def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
@@ -112,6 +114,6 @@ def _test(model: Model, part: Part, options: TrainingOptions, snapshots: bool) -
     held_out = [test_on("your recordings", part.replays)]
     if options.simulate and model.segmentation and not part.examples.count(PERSON):
         # Without real people, only simulated ones can show that recall has not been lost.
-        simulated = simulate(part.streams, options.seed + 1)
-        held_out.append(test_on("simulated people", simulated[: len(simulated) // 4 + 1]))
+        simulated = simulate(part.streams, options.seed + 1, options.jobs, clips=10, rooms=8)
+        held_out.append(test_on("simulated people", simulated))
     return held_out

@@ -30,9 +30,9 @@ def little_simulation(monkeypatch):
     """Train on a few simulated sequences only. Returns the backgrounds of each call."""
     calls = []
 
-    def first_few(backgrounds, seed):
+    def first_few(backgrounds, seed, **_):
         calls.append(backgrounds)
-        return simulated_sequences(backgrounds, seed)[:2]
+        return simulated_sequences(backgrounds, seed, clips=4, rooms=2)
 
     monkeypatch.setattr(training, "simulated_sequences", first_few)
     return calls

@@ -5,16 +5,20 @@ import numpy as np
 
 from hor_classifier.learning.passers_by import without_passers_by
 from hor_classifier.learning.streams import Stream
-from hor_classifier.recordings import Recording, read_frames
+from hor_classifier.recordings import Frame, Recording, read_frames
+from hor_classifier.simulation.scenes import simulate
 
 
-def test_people_in_a_background_are_left_unlabelled(people_bag, caplog):
-    stream = without_passers_by(Stream.of(Recording(people_bag, background=True)))
-    truth = read_frames(Recording(people_bag))
-    pairs = zip(stream.frames(), truth, strict=True)
-    still_negative = np.concatenate([ours.region.contains(true.labels) for ours, true in pairs])
-    assert still_negative.mean() < 0.5
-    assert "people: left out what looks like a passer-by" in caplog.text
+def test_most_people_in_a_background_are_left_unlabelled(caplog):
+    still_negative = []
+    for seed in (2, 3, 4):
+        truth = list(simulate(seed, seconds=12, people=3))
+        nobody = [Frame(frame.scan, np.empty(0, complex)) for frame in truth]
+        stream = without_passers_by(Stream("hall", partial(iter, nobody), background=True))
+        for ours, true in zip(stream.frames(), truth, strict=True):
+            still_negative += ours.region.contains(true.labels).tolist()
+    assert np.mean(still_negative) < 0.6
+    assert "hall: left out what looks like a passer-by" in caplog.text
 
 
 def test_furniture_and_legs_fixed_to_the_robot_stay_counter_examples(empty_bag):

@@ -9,8 +9,8 @@ from hor_classifier import Detector, InputError, Model
 from hor_classifier.learning import streams
 from hor_classifier.learning.evaluation import evaluate
 from hor_classifier.learning.training import TrainingOptions, blend, train
-from hor_classifier.perception.textbook import TEXTBOOK_FEATURES
 from hor_classifier.perception.observer import Observer
+from hor_classifier.perception.textbook import TEXTBOOK_FEATURES
 from hor_classifier.recordings import Recording, read_frames, read_scans
 
 QUICK = TrainingOptions(settings={"basis": "spline", "l2": 3}, simulate=False)
@@ -22,6 +22,7 @@ def test_one_bag_with_people_and_one_without_give_a_working_model(people_bag, em
     model = Model.load(tmp_path / "model.yaml")
 
     assert model.tracking
+    assert model.feature_names == Model.load().feature_names
     assert model.training["inputs"] == ["people", "empty"]
     assert model.training["people_average_precision"] > 0.5
     assert "people, shipped default" in trained.summary()
