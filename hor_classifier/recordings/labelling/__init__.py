@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.observer import MAX_SCANNERS
+from hor_classifier.perception.recent import MAX_SCANNERS
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.sweep import Sweep, clean
 from hor_classifier.recordings.frames import Frame

@@ -11,7 +11,7 @@ from scipy.ndimage import minimum_filter1d
 
 from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.errors import InputError
-from hor_classifier.perception.sweep import Sweep
+from hor_classifier.perception.sweep import Sweep, directions
 
 MARGIN = 0.15  # m by which a return must fall short of the background
 SPELL_SECONDS = 1.0
@@ -33,7 +33,8 @@ class Background:
         sweeps = ((time, sweep) for time, sweep in timed_sweeps if len(sweep.points))
         if (first := next(sweeps, None)) is None:
             raise InputError("no scan holds a usable return")
-        self._heading = np.exp(1j * first[1].heading)
+        beams = directions(first[1].layout)
+        self._heading = beams[len(beams) // 2]
         self._step = max(first[1].increment, FINEST_STEP)
         self._middle = math.ceil(math.pi / self._step) + 1
         self.ranges = self._clear_ranges(self._spells(chain([first], sweeps)))
@@ -43,16 +44,15 @@ class Background:
     @property
     def points(self) -> Points:
         bins = np.flatnonzero(np.isfinite(self.ranges))
-        directions = self._heading * np.exp(1j * self._step * (bins - self._middle))
-        return np.asarray(self.ranges[bins] * directions)
+        turns = np.exp(1j * self._step * (bins - self._middle))
+        return np.asarray(self.ranges[bins] * self._heading * turns)
 
     def is_foreground(self, sweep: Sweep) -> Mask:
         return np.asarray(sweep.ranges < self._limits[self._bins(sweep)])
 
     def _bins(self, sweep: Sweep) -> Ints:
-        # Beams lie whole or half steps from the heading; the quarter keeps them off bin edges.
         steps = np.angle(sweep.points / self._heading) / self._step
-        return np.asarray(steps + self._middle + 0.25, np.intp)
+        return np.asarray(steps + self._middle + 0.5, np.intp)
 
     def _spells(self, timed_sweeps: Iterable[tuple[float, Sweep]]) -> Iterator[Floats]:
         """The nearest return at each bearing, for one spell after another."""
