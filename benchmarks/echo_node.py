@@ -13,7 +13,7 @@ def echo() -> None:
     node = rclpy.create_node("echo")
     publisher = node.create_publisher(LaserScan, "echoed", 10)
     node.create_subscription(LaserScan, "scan", publisher.publish, qos_profile_sensor_data)
-    rclpy.spin(node)
+    process.spin(node)
 
 
 if __name__ == "__main__":

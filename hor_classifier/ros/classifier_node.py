@@ -13,7 +13,6 @@ from typing import Any
 # cores. numpy reads this once, when the messages below import it.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import rclpy
 from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
@@ -104,7 +103,7 @@ def _serve() -> None:
         for transition in node.trigger_configure, node.trigger_activate:
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(2)
-    rclpy.spin(node)
+    process.spin(node)
 
 
 if __name__ == "__main__":

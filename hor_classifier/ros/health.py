@@ -9,14 +9,13 @@ from contextlib import ExitStack
 from statistics import fmean
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from hor_classifier.errors import InputError
 from hor_classifier.model import Model
 from hor_classifier.ros.inbox import Inbox
+from hor_classifier.ros.process import STEADY
 
-STEADY = Clock(clock_type=ClockType.STEADY_TIME)  # for timers: simulated time may stand still
 MAX_SILENCE = 3.0  # s without a message, after which a topic is reported
 WARNING_PERIOD = 10.0  # s between logged warnings of one kind
 

@@ -18,10 +18,11 @@ from hor_classifier.errors import InputError
 from hor_classifier.perception.cloud import observation_from_cloud
 from hor_classifier.perception.scan import Scan
 from hor_classifier.ros.findings import Findings
-from hor_classifier.ros.health import STEADY, Health
+from hor_classifier.ros.health import Health
 from hor_classifier.ros.inbox import CAPACITY, Arrival, Inbox
 from hor_classifier.ros.outputs import Outputs
 from hor_classifier.ros.parameters import overrides
+from hor_classifier.ros.process import STEADY
 from hor_classifier.ros.settings import Settings, model_parameters
 
 if TYPE_CHECKING:

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import rclpy
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rclpy.publisher import Publisher
@@ -69,7 +68,7 @@ class Player(Node):
 
     def await_subscriber(self) -> None:
         deadline = time.monotonic() + MAX_WAIT
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and not process.is_stopping():
             heard = any(outlet.get_subscription_count() for outlet in self._scan_outlets)
             time.sleep(0.2)  # Also lets the subscriber's side of the discovery finish.
             if heard:
@@ -80,6 +79,8 @@ class Player(Node):
         due, clock = time.monotonic(), 0
         streams = map(self._read, self._outlets)
         for stamp, topic, message in heapq.merge(*streams, key=itemgetter(0)):
+            if process.is_stopping():
+                return
             pause = (stamp - clock) / 1e9
             # A scanner that lags another does not turn the clock back.
             if isinstance(message, LaserScan) and not -MAX_PAUSE < pause <= 0:
@@ -131,7 +132,7 @@ def _play() -> None:
     player = Player()
     player.await_subscriber()
     player.play()
-    while player.settings.loop and rclpy.ok():
+    while player.settings.loop and not process.is_stopping():
         player.play()
     time.sleep(0.5)  # The last scan is still on its way through the classifier.
 

@@ -7,56 +7,77 @@ import sys
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import rclpy
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.logging import get_logger
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from hor_classifier.errors import InputError
+
+STEADY = Clock(clock_type=ClockType.STEADY_TIME)  # for timers: simulated time may stand still
+
+_signals: list[int] = []
 
 
 def run(name: str, work: Callable[[], None], *, endless: bool = False) -> int:
     """Do `work` inside ROS. A user's mistake gives one error and status 2.
 
-    A signal is the normal end of `endless` work. It interrupts any other with status 130.
+    `endless` work ends normally once `is_stopping`. A signal interrupts any other with status 130.
     """
-    for number in signal.SIGINT, signal.SIGTERM:
-        # rclpy's own handlers end endless work, by shutting ROS down between two callbacks.
-        signal.signal(number, signal.SIG_IGN if endless else signal.default_int_handler)
+    _on_signal(
+        (lambda number, _: _signals.append(number)) if endless else signal.default_int_handler
+    )
     try:
-        start_ros(signals=SignalHandlerOptions.ALL if endless else SignalHandlerOptions.NO)
-        _until_shutdown(work)
+        start_ros()
+        work()
     except (InputError, OSError) as error:
         get_logger(name).error(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
     finally:
+        _on_signal(signal.SIG_IGN)  # A terminal and `ros2 launch` each send their own.
         rclpy.try_shutdown()
     return 0
 
 
-def _until_shutdown(work: Callable[[], None]) -> None:
-    try:
-        work()
-    except Exception:
-        if rclpy.ok():  # After a shutdown, whichever call into ROS was under way raises.
-            raise
+def is_stopping() -> bool:
+    return bool(_signals)
+
+
+def spin(node: Node) -> None:
+    """Serve the node until a signal comes, and finish the callback that is under way."""
+    # Python notices a signal only once the executor wakes.
+    node.create_timer(1.0, lambda: None, clock=STEADY)
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not is_stopping():
+        executor.spin_once()
+    executor.shutdown()
+    node.destroy_node()
 
 
 def parameter_files() -> list[Path]:
     return [Path(path) for flag, path in pairwise(sys.argv) if flag == "--params-file"]
 
 
-def start_ros(
-    context: rclpy.Context | None = None, signals: SignalHandlerOptions | None = None
-) -> None:
+def start_ros(context: rclpy.Context | None = None) -> None:
     """Initialise ROS from the command line, refusing a parameter file that is damaged."""
     try:
-        rclpy.init(context=context, signal_handler_options=signals)
+        # rclpy's signal handlers shut ROS down in mid-callback, and can crash on a second signal.
+        rclpy.init(context=context, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         raise InputError(str(error).partition(", at /")[0]) from error
     for path in parameter_files():
         # ROS accepts an empty file, which would leave the default model running in its place.
         if b"ros__parameters" not in path.read_bytes():
             raise InputError(f"{path} holds no ros__parameters: it is empty or cut short")
+
+
+def _on_signal(handler: Any) -> None:
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, handler)
