@@ -120,6 +120,25 @@ def start_node(ros, tmp_path):
         assert node.process.returncode in (0, 2), node.log
 
 
+@pytest.fixture
+def local_node(ros):
+    """A node in this process, served while its client waits. No message to it is ever lost."""
+    import rclpy
+
+    from hor_classifier.ros.classifier_node import NAME, ClassifierNode
+    from hor_classifier.ros.client import Client
+
+    namespace = next(NAMESPACES)
+    node, client = ClassifierNode(namespace=namespace), Client(namespace)
+    node.trigger_configure()
+    node.trigger_activate()
+    rclpy.get_global_executor().add_node(node)
+    yield RunningNode(None, client, None, NAME)
+    rclpy.get_global_executor().remove_node(node)
+    node.destroy_node()
+    client.destroy_node()
+
+
 @pytest.fixture(scope="session")
 def scans():
     """Four seconds of people walking around a driving robot."""

@@ -8,14 +8,13 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-import rclpy
 from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import PointCloud2
 
+from hor_classifier import Detector
 from hor_classifier.perception.cloud import cloud_from_observation, read_cloud
 from hor_classifier.recordings import read_scans
-from hor_classifier.ros.classifier_node import ClassifierNode
-from hor_classifier.ros.client import Client, scan_message
+from hor_classifier.ros.client import scan_message
 from hor_classifier.ros.messages import cloud_message
 
 
@@ -117,23 +116,13 @@ def test_two_scanners_on_one_topic_keep_their_own_history(
     assert_posteriors(heard[1::2], expect(rear))
 
 
-def test_no_scan_spoils_the_next(ros, scans, expect, assert_posteriors, capfd):
-    """In one process, since best effort between two would lose the million beams."""
-    node, client = ClassifierNode(namespace="spoil"), Client("spoil")
-    node.trigger_configure()
-    node.trigger_activate()
-    rclpy.get_global_executor().add_node(node)
-    heard = client.listen("hor_classifier/posteriors", PointCloud2)
+def test_no_scan_spoils_the_next(local_node, scans, expect, assert_posteriors, capfd):
+    client, heard = local_node.client, local_node.listen("posteriors")
     faults = [{"ranges": np.ones(10**6)}, {"angle_increment": math.nan}, {"angle_increment": 0.0}]
-    try:
-        client.connect(client.scanner)
-        for scan, fault in zip(scans[:9], faults * 3, strict=True):
-            client.scanner.publish(scan_message(replace(scan, **fault)))
-            client.ask(client.scanner, scan_message(scan), heard)
-    finally:
-        rclpy.get_global_executor().remove_node(node)
-        node.destroy_node()
-        client.destroy_node()
+    client.connect(client.scanner)
+    for scan, fault in zip(scans[:9], faults * 3, strict=True):
+        client.scanner.publish(scan_message(replace(scan, **fault)))
+        client.ask(client.scanner, scan_message(scan), heard)
     assert_posteriors(heard, expect(scans[:9]))
     (warning,) = [line for line in capfd.readouterr().err.splitlines() if "rejected" in line]
     assert "1,000,000 beams" in warning
@@ -168,24 +157,19 @@ def test_features_are_matched_by_name_in_any_layout(start_node, scans, expect, a
     assert cloud.dtype.names[-1] in node.log
 
 
-def test_a_node_that_falls_behind_skips_to_each_frames_newest(start_node, scans):
-    dense = replace(scans[0], ranges=np.tile(scans[0].ranges, 20))
-    dense = replace(dense, angle_increment=dense.angle_increment / 20)
-    burst = [
-        scan_message(replace(dense, frame_id=f"laser_{n % 2}", stamp_ns=n * 10**7))
-        for n in range(400)
-    ]
-    node = start_node()
-    heard = node.listen("posteriors")
-    node.play([dense] * 10, heard)
+def test_a_node_that_falls_behind_skips_to_each_frames_newest(local_node, scans, monkeypatch):
+    detect = Detector.detect
+    monkeypatch.setattr(Detector, "detect", lambda *given: time.sleep(0.02) or detect(*given))
+    heard = local_node.listen("posteriors")
+    local_node.play(scans[:10], heard)
+    burst = [scan_message(replace(scan, frame_id=frame)) for scan in scans for frame in "ab"]
     for message in burst:
-        node.client.scanner.publish(message)
-        time.sleep(0.0005)
-    status = node.diagnose(lambda status: "falling behind" in status["message"])
-    for message in burst[-2:]:
-        node.client.wait(lambda m=message: m.header in [c.header for c in heard], "the newest")
-    assert int(status["dropped"]) > 0
-    assert len(heard) < len(burst)
+        local_node.client.scanner.publish(message)
+    status = local_node.diagnose(lambda status: status["dropped"] != "0")
+    local_node.client.wait(lambda: len(heard) >= 12, "the newest scans")
+    assert [cloud.header for cloud in heard[10:]] == [message.header for message in burst[-2:]]
+    assert int(status["dropped"]) == len(burst) - 2
+    assert "falling behind" in status["message"]
 
 
 def test_a_silent_input_is_reported_with_the_topics_that_exist(start_node):
