@@ -82,7 +82,7 @@ class Examples:
         """How many rows of this class the inputs held, before any thinning."""
         return float(self.weights[self.labels == label].sum())
 
-    def weighted(self, factor: float) -> Examples:
+    def weighted(self, factor: float | Floats) -> Examples:
         return replace(self, weights=self.weights * factor)
 
 

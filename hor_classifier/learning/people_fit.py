@@ -12,25 +12,34 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from hor_classifier.arrays import Floats
+from hor_classifier.arrays import Floats, Mask
 from hor_classifier.detector import Detector
 from hor_classifier.learning.labels import match_people
 from hor_classifier.learning.streams import Stream, detect
+from hor_classifier.learning.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.model import Model
+from hor_classifier.perception.grouping import Grouping
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.people import PeopleFinder
+from hor_classifier.perception.tracker import Tracking
 from hor_classifier.recordings import Frame
 
 MAX_SCANS = 3000  # of one recording: ample for a dozen weights
 STIFFNESS = 30.0  # holds the weights near their defaults where examples are few
-REAL_WEIGHT = 2.0  # what a real labelled scan counts for against a simulated one
+MIN_REAL_CANDIDATES = 200  # of each kind, to calibrate on
 
 
 class _Step(NamedTuple):
     frame: Frame  # the labels, without the ranges
     seen: Observation
     log_odds: Floats
-    weight: float
+    is_real: bool
+
+
+class _Candidates(NamedTuple):
+    cues: Floats
+    is_person: Mask
+    is_real: Mask
 
 
 def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
@@ -38,12 +47,14 @@ def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
     grouping, tracking = model.grouping, model.tracking
     assert grouping, "only a model that groups segments has people"
     sequences = [_score_segments(model, stream) for stream in streams]
-    weights = _fit(replace(model, tracking=None), sequences, grouping.weights)
-    model = replace(model, grouping=replace(grouping, weights=weights))
-    if tracking:
-        weights = _fit(model, sequences, tracking.weights)
-        model = replace(model, tracking=replace(tracking, weights=weights))
-    return model
+    candidates = _replay(grouping, None, sequences)
+    weights = _fit(candidates, grouping.weights)
+    if tracking is None:
+        return replace(model, grouping=replace(grouping, weights=_temper(weights, candidates)))
+    grouping = replace(grouping, weights=weights)
+    candidates = _replay(grouping, tracking, sequences)
+    weights = _temper(_fit(candidates, tracking.weights), candidates)
+    return replace(model, grouping=grouping, tracking=replace(tracking, weights=weights))
 
 
 def _score_segments(model: Model, stream: Stream) -> list[_Step]:
@@ -55,38 +66,61 @@ def _score_segments(model: Model, stream: Stream) -> list[_Step]:
     for _, frame, result in islice(stream.play(partial(detect, detector)), MAX_SCANS):
         seen = result.observation
         seen = replace(seen, names=names, features=seen.features[:, columns])
-        weight = REAL_WEIGHT if frame.person_beams is None and not stream.background else 1.0
+        is_real = frame.person_beams is None and not stream.background
         frame = replace(frame, scan=seen, person_beams=None)
-        steps.append(_Step(frame, seen, result.segments.log_odds, weight))
+        steps.append(_Step(frame, seen, result.segments.log_odds, is_real))
     return steps
 
 
-def _fit(
-    model: Model, sequences: Sequence[Sequence[_Step]], start: tuple[float, ...]
-) -> tuple[float, ...]:
-    rows = []
+def _replay(
+    grouping: Grouping, tracking: Tracking | None, sequences: Sequence[Sequence[_Step]]
+) -> _Candidates:
+    rows = [np.zeros((0, 2 + len((tracking or grouping).weights)))]
     for steps in sequences:
-        finder = PeopleFinder(model.grouping, model.tracking)
-        for frame, seen, log_odds, weight in steps:
+        finder = PeopleFinder(grouping, tracking)
+        for frame, seen, log_odds, is_real in steps:
             people = finder.find(seen, log_odds, None, None)
-            if frame.labels is not None:
+            if frame.labels is not None and len(people):
                 counted, hit, _ = match_people(people.position, people.log_odds, frame)
-                rows += [(hit[i], weight, *people.cues[i]) for i in np.flatnonzero(counted)]
-    table = np.reshape(rows, (len(rows), 2 + len(start)))
-    return _logistic_near(start, table[:, 2:], table[:, 0], table[:, 1])
+                rows.append(np.column_stack((hit, [is_real] * len(hit), people.cues))[counted])
+    table = np.concatenate(rows)
+    return _Candidates(table[:, 2:], table[:, 0] > 0, table[:, 1] > 0)
+
+
+def _fit(candidates: _Candidates, defaults: tuple[float, ...]) -> tuple[float, ...]:
+    """No cue but the constant may change its sign."""
+    signs = [(0, np.inf) if default > 0 else (-np.inf, 0) for default in defaults[1:]]
+    weights = np.where(candidates.is_person | candidates.is_real, 1, NON_PERSON_WEIGHT)
+    bounds = [(-np.inf, np.inf), *signs]
+    return _logistic_near(defaults, bounds, candidates.cues, candidates.is_person, weights)
+
+
+def _temper(weights: tuple[float, ...], candidates: _Candidates) -> tuple[float, ...]:
+    """Scale the log-odds to fit real labels, leaving each decision at 0.5 as it was.
+
+    The simulator poses harder cases than most buildings do, which leaves a model too timid.
+    """
+    cues, is_person = candidates.cues[candidates.is_real], candidates.is_person[candidates.is_real]
+    if min(is_person.sum(), (~is_person).sum()) < MIN_REAL_CANDIDATES:
+        return weights
+    (scale,) = _logistic_near((1.0,), [(0.5, 2.0)], (cues @ weights)[:, None], is_person)
+    return tuple(round(scale * weight, 3) for weight in weights)
 
 
 def _logistic_near(
-    start: tuple[float, ...], cues: Floats, truth: Floats, weights: Floats
+    start: tuple[float, ...],
+    bounds: Sequence[tuple[float, float]],
+    cues: Floats,
+    truth: Mask,
+    weights: Floats | float = 1.0,
 ) -> tuple[float, ...]:
-    """Logistic regression drawn towards `start`. No cue but the constant may change its sign."""
+    """Logistic regression within bounds, drawn towards `start`."""
 
     def loss_and_gradient(fitted: Floats) -> tuple[float, Floats]:
         log_odds, change = cues @ fitted, fitted - start
-        loss = weights @ (np.logaddexp(0, log_odds) - truth * log_odds)
+        loss = np.sum(weights * (np.logaddexp(0, log_odds) - truth * log_odds))
         gradient = (weights * (expit(log_odds) - truth)) @ cues
-        return loss + STIFFNESS * change @ change / 2, gradient + STIFFNESS * change
+        return float(loss + STIFFNESS * change @ change / 2), gradient + STIFFNESS * change
 
-    bounds = [(None, None), *((0, None) if value > 0 else (None, 0) for value in start[1:])]
     fitted = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
     return tuple(fitted.round(3).tolist())

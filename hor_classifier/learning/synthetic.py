@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,28 +14,22 @@ from hor_classifier.simulation.scenes import random_scene
 
 SCANS = 80  # in one clip of a background, or one simulated room
 CLIPS, ROOMS = 60, 90  # as many as keep training under a minute
+# Simulated places are crowded with look-alikes, to teach the difference. Counted in full, they
+# would also teach that people are rare, and make the model timid.
+NON_PERSON_WEIGHT = 0.45
 MIN_INTERVAL_NS = 60_000_000  # a fast scanner's clips are thinned, to last some seconds
-PAUSE_NS = 60 * 10**9  # between clips, so that each begins with no history
 
 
 def simulated_sequences(
     backgrounds: Sequence[FrameMaker], seed: int, clips: int = CLIPS, rooms: int = ROOMS
 ) -> list[FrameMaker]:
-    """One sequence for each background, with `clips` shared among them, and then the rooms."""
-    share = -(-clips // max(len(backgrounds), 1))
+    """About `clips` stretches, shared among the backgrounds, and then `rooms` simulated places."""
+    rng, share = np.random.default_rng(seed), -(-clips // max(len(backgrounds), 1))
+    stretches = [clip for background in backgrounds for clip in _clips(background, share, rng)]
     return [
-        *(partial(_populated, each, (seed, 0, i), share) for i, each in enumerate(backgrounds)),
+        *(partial(populate, clip, (seed, 0, number)) for number, clip in enumerate(stretches)),
         *(partial(random_scene, (seed, 1, number), SCANS) for number in range(rooms)),
     ]
-
-
-def _populated(background: FrameMaker, seed: tuple[int, ...], clips: int) -> Iterator[Frame]:
-    now_ns = 0
-    for number, clip in enumerate(_clips(background, clips, np.random.default_rng(seed))):
-        offset_ns = now_ns + PAUSE_NS - clip[0].scan.stamp_ns
-        for frame in populate(clip, (*seed, number)):
-            now_ns = frame.scan.stamp_ns + offset_ns
-            yield replace(frame, scan=replace(frame.scan, stamp_ns=now_ns))
 
 
 def _clips(background: FrameMaker, count: int, rng: np.random.Generator) -> Iterator[list[Frame]]:

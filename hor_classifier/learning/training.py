@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from hor_classifier.classifiers import create
 from hor_classifier.errors import InputError
 from hor_classifier.learning.evaluation import (
@@ -24,7 +26,7 @@ from hor_classifier.learning.people_fit import fit_people_stages
 from hor_classifier.learning.replay import Outcome
 from hor_classifier.learning.split import Part, split
 from hor_classifier.learning.streams import Stream
-from hor_classifier.learning.synthetic import simulated_sequences
+from hor_classifier.learning.synthetic import NON_PERSON_WEIGHT, simulated_sequences
 from hor_classifier.learning.trained import HeldOut, Trained, provenance
 from hor_classifier.model import Model
 from hor_classifier.perception.grouping import Grouping
@@ -34,6 +36,8 @@ from hor_classifier.perception.tracker import Tracking
 from hor_classifier.recordings import Recording
 
 __all__ = ["Trained", "TrainingOptions", "add_people_stages", "blend", "simulate", "train"]
+
+MAX_REAL_WEIGHT = 2.5  # of one real row, against one simulated
 
 
 def train(
@@ -71,14 +75,17 @@ def simulate(streams: Sequence[Stream], seed: int, jobs: int = 1, **amounts: int
     backgrounds = [stream.frames for stream in streams if stream.background]
     sequences = enumerate(simulated_sequences(backgrounds, seed, **amounts), 1)
     tasks = [Stream(f"simulation {number}", frames).in_memory for number, frames in sequences]
-    return run_all(tasks, jobs, "simulating")
+    scenes = run_all(tasks, jobs, "simulating")
+    # A clip of a background may hold no usable scan.
+    return [scene for scene in scenes if any(scene.frames())]
 
 
 def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
-    """Join the two. Real rows weigh half at most, or hours of empty rooms would drown people."""
+    """Join the two. Real rows weigh a quarter in all, or hours of empty rooms would drown people."""
     if simulated is None:
         return real
-    factor = min(1.0, float(simulated.weights.sum() / real.weights.sum()))
+    simulated = simulated.weighted(np.where(simulated.labels == PERSON, 1, NON_PERSON_WEIGHT))
+    factor = min(MAX_REAL_WEIGHT, float(simulated.weights.sum() / real.weights.sum()) / 3)
     return thin(Examples.join([real.weighted(factor), simulated]), seed=seed)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.perception.bearings import BINS, bin_of
 
-TOLERANCE = 0.04  # m: legs that keep pace with the robot swing by more than this
+TOLERANCE = 0.03  # m: legs that keep pace with the robot swing by more than this
 MIN_MOVE = 0.03  # m between key scans: less may be the scan matcher's noise
 MAX_CARRIED = 2.0  # m
 
@@ -19,9 +19,11 @@ class Fixtures:
         self._ranges = np.zeros(BINS + 1)
         self._carried = np.zeros(BINS + 1)
 
-    def carried(self, points: Points) -> Floats:
+    def carried(self, points: Points, moved: float) -> Floats:
         bins = bin_of(points)
-        carried: Floats = self._carried[bins] * (abs(self._ranges[bins] - abs(points)) < TOLERANCE)
+        carried: Floats = (self._carried[bins] + (moved if moved > MIN_MOVE else 0.0)) * (
+            abs(self._ranges[bins] - abs(points)) < TOLERANCE
+        )
         return carried
 
     def remember(self, ranges: Floats, moved: float) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.perception.settings import require_between, require_weights
 
-GROUPING_CUES = ("constant", "best", "paired", "second", "overshadowed")
+GROUPING_CUES = ("constant", "best", "paired", "second", "lone_leg", "overshadowed")
 # Likely segments further apart than this, by bearing, have too much between them to be one person.
 STEPS = (-1, 1, -2, 2, -3, 3)
 BODY_RADIUS = 0.3  # m: a hand or a hem this close to a person's centre is part of them
@@ -23,7 +23,7 @@ class Grouping:
 
     min_log_odds: float = -4.5  # less likely segments are never part of a person
     max_span: float = 1.05  # m: the distance between two legs plus both their widths
-    weights: tuple[float, ...] = (-0.2, 1.0, 0.2, 0.1, -1.0)
+    weights: tuple[float, ...] = (-0.2, 1.0, -0.3, 0.2, -0.3, -1.0)
 
     def __post_init__(self) -> None:
         require_between(self, min_log_odds=(-1000, 0), max_span=(0, 10))
@@ -36,6 +36,7 @@ class Candidate(NamedTuple):
     position: complex
     log_odds: float
     members: list[int]  # segments
+    span: float  # m: across both legs
     cues: tuple[float, ...]
 
 
@@ -58,13 +59,17 @@ def group(position: Points, width: Floats, log_odds: Floats, settings: Grouping)
             stride = abs(places[other] - place)
             if stride + widths[other] < room:
                 if is_free[other]:
-                    partners.append((scores[other] - STRIDE_COST * stride * stride, other))
+                    appeal = scores[other] - STRIDE_COST * stride * stride
+                    if appeal > settings.min_log_odds - 1:
+                        partners.append((appeal, other))
                 elif scores[other] > 0:
                     # What is left over beside a likely person is often their bag or their arm.
                     overshadowed = max(overshadowed, 1 - stride)
         members, best, second = [segments[lead]], min(scores[lead], CERTAIN), 0.0
+        span = widths[lead]
         if partners:
             _, partner = max(partners)
+            span = abs(places[partner] - place) + (span + widths[partner]) / 2
             second = min(scores[partner], CERTAIN)
             # A doubtful partner may be furniture, and must not pull the person far aside.
             place += (places[partner] - place) * (0.5 if second > min(best - 3, 0) else 0.25)
@@ -72,6 +77,15 @@ def group(position: Points, width: Floats, log_odds: Floats, settings: Grouping)
                 if other == partner or abs(places[other] - place) < BODY_RADIUS:
                     is_free[other] = False
                     members.append(segments[other])
-        cues = (1.0, best, float(bool(partners)), second, overshadowed)
-        candidates.append(Candidate(place, sum(map(mul, settings.weights, cues)), members, cues))
+        cues = (
+            1.0,
+            best,
+            float(bool(partners)),
+            second - settings.min_log_odds if partners else 0.0,
+            float(span < 0.2),
+            overshadowed,
+        )
+        candidates.append(
+            Candidate(place, sum(map(mul, settings.weights, cues)), members, span, cues)
+        )
     return candidates

@@ -21,6 +21,8 @@ MAX_STEPS = 8
 TOLERANCE = 0.04  # m: residuals beyond this belong to things that moved
 SETTLED = 0.015  # m: a step this short ends the search
 DAMPING = 0.02  # m of surface: keeps the guess along directions that nothing constrains
+# A grip that one walker could give is no grip: the guess is then held this firmly instead.
+MIN_GRIP, HOLD = 0.15, 1.0
 TANGENT_REACH = 0.15  # m to either side of a point, over which its tangent is taken
 TRIAL_TURNS = np.exp(1j * np.linspace(-0.6, 0.6, 31))[:, None]
 
@@ -89,7 +91,8 @@ def _solve(moments: Floats) -> tuple[complex, float, float, float]:
     xx, xy, yy = xx - xa * xa / aa, xy - xa * ya / aa, yy - ya * ya / aa
     xr, yr = xr - xa * ar / aa, yr - ya * ar / aa
     grip = (xx + yy) / 2 - math.hypot((xx - yy) / 2, xy)
-    xx, yy = xx + DAMPING, yy + DAMPING
+    hold = DAMPING if grip > MIN_GRIP else HOLD
+    xx, yy = xx + hold, yy + hold
     determinant = xx * yy - xy * xy
     x, y = (yy * xr - xy * yr) / determinant, (xx * yr - xy * xr) / determinant
     # The rows hold the derivatives by x, -y and -angle.

@@ -55,7 +55,7 @@ class History:
         else:
             # The middle point lies on the surface, where the centre of a corner does not.
             middle = segments.points[segments.starts + (segments.counts >> 1)]
-            carried = self._fixtures.carried(middle)
+            carried = self._fixtures.carried(middle, odometer.moved_since_key)
             is_wall, is_loose = segments.width > WIDEST_MOVER, carried < BOLTED_ON
             odometer.advance(dt, segments, np.maximum(is_wall, MOVER_WEIGHT * is_loose))
             self._blind_time += (1 - odometer.confidence) * dt

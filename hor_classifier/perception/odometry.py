@@ -16,7 +16,7 @@ ANCHORS = (np.arange(96) + 0.5) / 96  # spread evenly along the surfaces in view
 MAX_ANCHOR_RANGE = 8.0  # m: further surfaces count no more for being further
 # In metres of surface. The first is more than two people show, so a person who is followed
 # through the open cannot pass for the ground.
-MIN_SUPPORT, FULL_GRIP = 0.4, 0.1
+MIN_SUPPORT, FULL_GRIP = 0.4, 0.12
 COASTING = 3.0  # s over which a velocity that nothing confirms fades
 
 
@@ -49,7 +49,8 @@ class Odometer:
         self.confidence = 0.0
         if match := self._match(segments, weights, turn, shift):
             turn, shift = match.turn / abs(match.turn), match.shift
-            self.confidence = min(match.grip / FULL_GRIP, 1.0) ** 2
+            self.confidence = min(max(match.grip / FULL_GRIP * 2 - 1, 0.0), 1.0)
+        self.confidence *= min(max(2 - abs(cmath.phase(turn / self.turn)) / 0.1, 0.0), 1.0)
         gain = min(dt / 0.15 + 0.1, 0.7)
         fade = math.exp(-dt / COASTING * (1 - self.confidence))
         spin, velocity = cmath.phase(turn / self.turn) / dt, (shift - self.shift) / self.turn / dt

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from operator import mul
 
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Points
+from hor_classifier.perception.evidence import SPOT_RADIUS
 from hor_classifier.perception.ground import Ground
 from hor_classifier.perception.grouping import Candidate, Grouping, group
 from hor_classifier.perception.observation import Observation
@@ -50,10 +51,9 @@ class PeopleFinder:
 
     def __init__(self, grouping: Grouping | None, tracking: Tracking | None) -> None:
         self._grouping = grouping
-        self._follower_of = self._shared = None
-        if tracking:
-            follower = partial(_Follower, tracking, itertools.count())
-            self._follower_of, self._shared = per_scanner(follower), follower()
+        self._follower_of = None
+        if grouping and tracking:
+            self._follower_of = per_scanner(partial(_Follower, grouping, tracking, count()))
 
     def find(
         self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
@@ -65,52 +65,61 @@ class PeopleFinder:
             position = pose.apply(position)
             if occupancy is not None:
                 log_odds = log_odds - occupancy.penalty(position)
-        if "width" in seen.names:
-            width = seen.features[:, seen.names.index("width")]
-        else:
-            width = np.full(len(position), USUAL_WIDTH)
-        if self._follower_of is None or self._shared is None:
-            return _untracked(group(position, width, log_odds, self._grouping))
-        follower = self._follower_of(seen.frame_id) if pose is None else self._shared
-        frame = follower.ground.locate(seen, pose)
-        candidates = group(frame.apply(position), width, log_odds, self._grouping)
-        return follower.follow(seen, candidates, frame.inverse())
+        if self._follower_of is None:
+            return _untracked(group(position, _width(seen), log_odds, self._grouping))
+        follower = self._follower_of(seen.frame_id if pose is None else None)
+        return follower.follow(seen, position, log_odds, pose)
 
 
 class _Follower:
-    def __init__(self, tracking: Tracking, ids: itertools.count[int]) -> None:
-        self.ground, self._tracker, self._weights = (
-            Ground(),
-            Tracker(tracking, ids),
-            tracking.weights,
-        )
+    """Groups and tracks over the ground, and reports in the output frame."""
 
-    def follow(self, seen: Observation, candidates: list[Candidate], to_output: Pose) -> People:
-        tracker = self._tracker
+    def __init__(self, grouping: Grouping, tracking: Tracking, ids: Iterator[int]) -> None:
+        self._grouping, self._weights = grouping, tracking.weights
+        self._ground, self._tracker = Ground(), Tracker(tracking, ids)
+
+    def follow(
+        self, seen: Observation, position: Points, log_odds: Floats, pose: Pose | None
+    ) -> People:
+        frame, tracker = self._ground.locate(seen, pose), self._tracker
+        position = frame.apply(position)
+        if spots := tracker.spots():
+            # One leg in view looks like a post, but where someone has stopped it is still them.
+            is_at_spot = abs(np.subtract.outer(spots, position)).min(axis=0) < SPOT_RADIUS
+            least = np.where(is_at_spot, self._grouping.min_log_odds + 0.1, -np.inf)
+            log_odds = np.maximum(log_odds, least)
+        candidates = group(position, _width(seen), log_odds, self._grouping)
         grounded = seen.odometry.confidence if seen.odometry else 0.0
         tracker.update(seen.stamp_ns, seen.frame_id, candidates, grounded)
-        tracks = tracker.tracks
-        cues = [track.cues() for track in tracks]
+
+        tracks, to_output = tracker.tracks, frame.inverse()
+        cues = [track.evidence.cues(track.unseen * track.is_hidden) for track in tracks]
         return People(
             to_output.apply(np.array([t.position_at(tracker.time) for t in tracks], np.complex128)),
             np.array([sum(map(mul, self._weights, each)) for each in cues]),
             np.array([track.id & MAX_ID for track in tracks], np.intp),
-            to_output.rotate(np.array([track.velocity for track in tracks], np.complex128)),
+            to_output.rotate(np.array([track.steady_velocity for track in tracks], np.complex128)),
             np.array([track.variance for track in tracks]),
             [track.members for track in tracks],
             cues,
         )
 
 
+def _width(seen: Observation) -> Floats:
+    if "width" in seen.names:
+        return seen.features[:, seen.names.index("width")]
+    return np.full(len(seen.position), USUAL_WIDTH)
+
+
 def _untracked(candidates: list[Candidate]) -> People:
-    count = len(candidates)
-    position, log_odds, members, cues = zip(*candidates, strict=True) if count else ((),) * 4
+    size = len(candidates)
+    position, log_odds, members, _, cues = zip(*candidates, strict=True) if size else ((),) * 5
     return People(
         np.array(position, np.complex128),
         np.array(log_odds),
-        np.array([-1] * count, np.intp),
-        np.array([complex(math.nan, math.nan)] * count, np.complex128),
-        np.array([POSITION_VARIANCE] * count),
+        np.array([-1] * size, np.intp),
+        np.array([complex(math.nan, math.nan)] * size, np.complex128),
+        np.array([POSITION_VARIANCE] * size),
         members,
         cues,
     )

@@ -10,6 +10,6 @@ T = TypeVar("T")
 MAX_SCANNERS = 16
 
 
-def per_scanner(create: Callable[[], T]) -> Callable[[str], T]:
+def per_scanner(create: Callable[[], T]) -> Callable[[str | None], T]:
     """Look up by frame name, creating at first use and forgetting the longest unused."""
     return lru_cache(MAX_SCANNERS)(lambda _frame_id: create())

@@ -16,7 +16,7 @@ from hor_classifier.perception.sweep import Sweep
 class Segmentation:
     """Where a scan is cut. Lengths are in metres."""
 
-    jump: float = 0.08  # a step between neighbouring points that always stays in one segment
+    jump: float = 0.07  # a step between neighbouring points that always stays in one segment
     jump_per_spacing: float = 1.5  # and this many beam spacings more, as beams spread with range
     min_width: float = 0.03  # narrower pieces are mixed pixels or wires, and are left out
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hor_classifier.perception.clock import MAX_LATENESS, MIN_STEP, has_jumped
+from hor_classifier.perception.evidence import TRACKING_CUES
 from hor_classifier.perception.grouping import Candidate
 from hor_classifier.perception.settings import require_between, require_weights
-from hor_classifier.perception.track import TRACKING_CUES, Track
+from hor_classifier.perception.track import Track
 
 REACH = 1.5  # m: no sighting further than this from a track's prediction is considered
 SLOP = 0.15**2  # m²: a centre jumps when one leg hides the other
@@ -28,7 +29,7 @@ class Tracking:
     acceleration: float = 0.6  # m²/s³: how freely people change velocity
     max_unseen: float = 1.5  # s: a likely person keeps their id through an occlusion this long
     min_log_odds: float = -3.5  # less likely candidates continue tracks, but start none
-    weights: tuple[float, ...] = (0.0, 0.3, 0.55, 0.15, 0.1, 0.7, -0.7, -1.0, -0.4, -4.0)
+    weights: tuple[float, ...] = (0.0, 0.2, 0.65, 0.2, 0.3, 1.8, -0.8, -0.75, -3.5)
 
     def __post_init__(self) -> None:
         require_between(
@@ -64,6 +65,10 @@ class Tracker:
             if candidate.log_odds > self._settings.min_log_odds
         ]
 
+    def spots(self) -> list[complex]:
+        """Where people have stopped."""
+        return [track.position for track in self.tracks if track.evidence.has_stopped]
+
     def _pairings(self, seen: list[Candidate]) -> Iterator[tuple[float, int, int, complex]]:
         """The cost, track, candidate and error of each plausible pair."""
         if not (seen and self.tracks):
@@ -78,9 +83,14 @@ class Tracker:
             spread = track.variance + SLOP
             if (surprise := abs(error) ** 2 / spread) < MAX_SURPRISE:
                 # A person does not turn into the chair they pass, nor the chair into them.
-                change = abs(min(seen[column].log_odds, SURE) - min(track.recent, SURE))
+                change = abs(min(seen[column].log_odds, SURE) - min(track.evidence.recent, SURE))
                 if surprise + 2 * change < MAX_MISMATCH:
-                    cost = surprise / 2 + math.log(spread) + 0.5 * change - 0.2 * track.proven
+                    cost = (
+                        surprise / 2
+                        + math.log(spread)
+                        + 0.5 * change
+                        - 0.1 * min(max(track.evidence.lasting, 0), 4)
+                    )
                     yield cost, row, column, error
 
     def _survives(self, track: Track, scanner: str) -> bool:
@@ -90,13 +100,13 @@ class Tracker:
             return True
         # The added step ends a track even where stamps stand still.
         track.is_hidden, track.unseen = True, track.unseen + MIN_STEP
-        is_likely = track.recent > -1 or track.proven > 1
+        is_likely = track.evidence.recent > -1 or track.evidence.has_stopped
         if track.unseen > (self._settings.max_unseen if is_likely else BRIEFLY):
             return False
         # A young track that vanishes beside a person was their other leg.
-        return track.age > 0.5 or not any(
+        return track.evidence.age > 0.5 or not any(
             other.members
-            and other.recent > -1
+            and other.evidence.recent > -1
             and abs(other.position - track.position) < PERSONAL_SPACE
             for other in self.tracks
         )

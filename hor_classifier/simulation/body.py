@@ -15,7 +15,7 @@ SHIN, KNEE, HIP = 0.15, 0.45, 0.95  # m above the floor
 
 def random_height(rng: np.random.Generator) -> float:
     """The height of a scan plane. Most scanners sit below the knee."""
-    return float(rng.uniform(SHIN, KNEE) if rng.random() < 0.65 else rng.uniform(KNEE, HIP + 0.15))
+    return float(rng.uniform(SHIN, KNEE) if rng.random() < 0.6 else rng.uniform(KNEE, HIP + 0.15))
 
 
 class Body:
@@ -35,9 +35,9 @@ class Body:
             self._along = self._across * rng.uniform(0.6, 0.85)
             self._fold_depth = 0.05 * looseness
         else:
-            self._across = size * (0.04 + 0.045 * level + 0.025 * looseness)
+            self._across = size * (0.036 + 0.045 * level + 0.028 * looseness)
             self._along = self._across * rng.uniform(0.95, 1.3)
-            self._fold_depth = 0.02 + 0.1 * looseness
+            self._fold_depth = 0.11 * looseness
         self._folds = [random_folds(rng, self._fold_depth) for _ in range(7)]
         self._track = max(self._across * 0.9, size * rng.uniform(0.06, 0.11))
         self._phase = rng.uniform(0, math.tau)
@@ -60,7 +60,7 @@ class Body:
 
     @property
     def _step_length(self) -> float:
-        return 0.25 + 0.33 * self._speed
+        return 0.28 + 0.33 * self._speed
 
     def outline(self) -> Points:
         stride = math.sin(self._phase) * self._step_length / 2 * self._pace * self._swing

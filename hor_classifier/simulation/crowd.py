@@ -14,16 +14,18 @@ from hor_classifier.perception.scan import Scan
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.simulation.body import Body
 from hor_classifier.simulation.movers import Mover, Space
-from hor_classifier.simulation.rooms import four_legs
+from hor_classifier.simulation.rooms import decoy, four_legs
 from hor_classifier.simulation.scanner import NOBODY, Scanner
 from hor_classifier.simulation.shapes import NOTHING, box, post
 
 # Shares of people who never move, keep pace with the robot, keep a friend company, wear black.
-STANDING, ESCORTING, ACCOMPANYING, DARK = 0.2, 0.12, 0.15, 0.25
+STANDING, ESCORTING, ACCOMPANYING, DARK = 0.25, 0.12, 0.15, 0.25
+BY_A_WALL = 0.4  # the share of those standing who have their back to something
+DECOYS = 3.0  # on average, in one scene
 MIN_HITS = 2  # a person hit by fewer beams is out of view
 STILL_THERE = 0.6  # s for which a person out of view keeps their label
 LOST_AFTER = 3.0  # s out of view, after which a person is replaced
-LUGGAGE = -2  # the owner of what people bring along
+THING = -2  # the owner of decoys and luggage
 _LUGGAGE = {
     "none": (0.95, NOTHING),
     "trolley": (0.015, box(0.8, 0.5, 0.85)),
@@ -49,9 +51,15 @@ class Crowd:
     def __init__(self, rng: np.random.Generator, size: int, height: float, space: Space) -> None:
         self._rng, self._height = rng, height
         self._people: list[Person] = []
+        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(DECOYS)))
+        decoys = (decoy(rng, height) + place for place in places if place is not None)
+        self._decoys = np.concatenate([NOTHING, *decoys])
+        space.add_obstacles(self._decoys)
         for place in (space.free_place(rng) for _ in range(size)):
             if place is not None:
                 person = self._newcomer(place)
+                if person.mover.rest and rng.random() < BY_A_WALL:
+                    person.mover.position = space.beside_obstacle(place, rng.uniform(0.18, 0.35))
                 if self._people and rng.random() < ACCOMPANYING:
                     self._befriend(person, self._people[-1], space)
                 if (abs(self.positions - person.mover.position) > 0.5).all():
@@ -62,6 +70,7 @@ class Crowd:
         return np.array([person.mover.position for person in self._people], np.complex128)
 
     def advance(self, dt: float, space: Space) -> None:
+        space.add_obstacles(self._decoys)
         for index, person in enumerate(self._people):
             mover = person.mover
             if person.unseen > LOST_AFTER:
@@ -83,11 +92,12 @@ class Crowd:
         self, scanner: Scanner, pose: Pose, behind: Floats, spin: float = 0.0
     ) -> tuple[Floats, Ints]:
         """Measured ranges with the people in front of `behind`, and whom each beam hit."""
-        parts, owners, to_scanner = [NOTHING], [NOBODY], pose.inverse()
+        to_scanner = pose.inverse()
+        parts, owners = [to_scanner.apply(self._decoys)], [THING]
         for index, person in enumerate(self._people):
             placed = to_scanner.compose(person.mover.pose)
             parts += [placed.apply(person.body.outline()), placed.apply(person.luggage)]
-            owners += [index, LUGGAGE]
+            owners += [index, THING]
         owner_of_edge = np.repeat(owners, [len(part) for part in parts])
         true, hit = scanner.cast(np.concatenate(parts), owner_of_edge, spin)
         hit[behind < true] = NOBODY
@@ -114,7 +124,7 @@ class Crowd:
     def _newcomer(self, place: complex) -> Person:
         rng = self._rng
         mover = Mover(place, rng.uniform(0, math.tau), cruise=rng.uniform(0.4, 1.7))
-        mover.mean_rest = rng.choice([0.5, 3.0, 15.0], p=[0.7, 0.2, 0.1])
+        mover.mean_rest = rng.choice([0.5, 3.0, 15.0], p=[0.65, 0.2, 0.15])
         shares, outlines = zip(*_LUGGAGE.values(), strict=True)
         luggage = outlines[rng.choice(len(outlines), p=shares)]
         fades_at = rng.uniform(2.5, 8) if rng.random() < DARK else math.inf

@@ -28,15 +28,25 @@ class Space:
         self._ranges = np.minimum(ranges, reach)
         self.obstacles = (self._directions * self._ranges)[ranges < reach] + pose.position
 
+    def add_obstacles(self, edges: Points) -> None:
+        self.obstacles = np.concatenate((self.obstacles, edges[:, 0]))
+
+    def beside_obstacle(self, place: complex, distance: float) -> complex:
+        """The place moved to this distance from the nearest obstacle, if one is close."""
+        if self.is_clear(place, 2.0):
+            return place
+        nearest = complex(self.obstacles[abs(self.obstacles - place).argmin()])
+        return nearest + cmath.rect(distance, cmath.phase(place - nearest))
+
     def is_clear(self, place: complex, clearance: float = CLEARANCE) -> bool:
         return bool(np.abs(self.obstacles - place).min(initial=np.inf) > clearance)
 
-    def free_place(self, rng: np.random.Generator) -> complex | None:
+    def free_place(self, rng: np.random.Generator, clearance: float = CLEARANCE) -> complex | None:
         """Somewhere in view with room to stand, near places more often than far ones."""
         for beam in rng.integers(len(self._ranges), size=30):
             distance = 0.35 + rng.gamma(1.8, 2.8)
             place = complex(self._directions[beam] * distance + self.pose.position)
-            if distance < self._ranges[beam] and self.is_clear(place):
+            if distance < self._ranges[beam] and self.is_clear(place, clearance):
                 return place
         return None
 

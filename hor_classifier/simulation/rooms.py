@@ -42,8 +42,12 @@ def pillar(rng: np.random.Generator, height: float) -> Points:
     return post(radius) if rng.random() < 0.6 else box(2 * radius, 2 * radius)
 
 
+def waste_bin(rng: np.random.Generator, height: float) -> Points:
+    return post(rng.uniform(0.1, 0.25))
+
+
 def railing(rng: np.random.Generator, height: float) -> Points:
-    one, pitch = post(rng.uniform(0.012, 0.06)), rng.uniform(0.15, 1.5)
+    one, pitch = post(rng.uniform(0.012, 0.06)), rng.uniform(0.3, 1.5)
     return np.concatenate([one + pitch * index for index in range(rng.integers(3, 9))])
 
 
@@ -60,14 +64,38 @@ def heap(rng: np.random.Generator, height: float) -> Points:
     places = rng.normal(0, 0.2, (rng.integers(3, 8), 2)) @ [1, 1j]
     sizes = np.exp(rng.uniform(math.log(0.015), math.log(0.2), (len(places), 2)))
     return np.concatenate(
-        [oval(*size, place, random_folds(rng, 0.2)) for size, place in zip(sizes, places)]
+        [
+            oval(*size, place, random_folds(rng, 0.2))
+            for size, place in zip(sizes, places, strict=True)
+        ]
     )
 
 
 def furniture(rng: np.random.Generator, height: float) -> Points:
     """One piece, turned at random about the origin."""
-    kinds = (chair, chair, table, table, pillar, pillar, railing, cabinet, cabinet, panel, heap)
+    kinds = (
+        chair,
+        chair,
+        table,
+        table,
+        pillar,
+        pillar,
+        waste_bin,
+        railing,
+        cabinet,
+        cabinet,
+        panel,
+        heap,
+    )
     return kinds[rng.integers(len(kinds))](rng, height) * cmath.rect(1, rng.uniform(0, math.tau))
+
+
+def decoy(rng: np.random.Generator, height: float) -> Points:
+    """Something to stand where a person might, so that standing clear is no mark of one."""
+    if rng.random() < 0.8:
+        return post(rng.uniform(0.035, 0.09))
+    piece = (chair, chair, table)[rng.integers(3)](rng, height)
+    return piece * cmath.rect(1, rng.uniform(0, math.tau))
 
 
 def wall(rng: np.random.Generator, start: complex, end: complex, features: float) -> Points:

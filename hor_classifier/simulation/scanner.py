@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from hor_classifier.arrays import Floats, Ints, Points
 from hor_classifier.perception.scan import Scan
@@ -25,7 +26,9 @@ class Scanner:
     rate: float = 10.0  # Hz
     noise: float = 0.008  # standard deviation of a range
     dropouts: float = 0.005  # share of beams lost
-    mixing: float = 0.3  # chance of a mixed pixel at an edge
+    mixing: float = 0.2  # chance of a mixed pixel at an edge
+    footprint: float = 0.005  # half the angle that one beam lights
+    narrowing: float = 0.1  # chance that the outermost beam on an object is lost
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> Scanner:
@@ -41,7 +44,9 @@ class Scanner:
             rate=rng.choice([5, 7.5, 10, 15, 25, 40], p=[0.2, 0.25, 0.25, 0.2, 0.05, 0.05]),
             noise=math.exp(rng.uniform(math.log(0.002), math.log(0.02))),
             dropouts=rng.choice([0, 0.005, 0.03, 0.1], p=[0.4, 0.3, 0.2, 0.1]),
-            mixing=rng.choice([0, 0.3, 0.6, 0.9]),
+            mixing=rng.choice([0, 0.1, 0.3, 0.8]),
+            footprint=rng.choice([0, 0.005, 0.01, 0.018]),
+            narrowing=rng.choice([0, 0, 0.2, 0.7]),
         )
 
     def scan(self, ranges: Floats, time: float) -> Scan:
@@ -89,7 +94,7 @@ class Scanner:
         self, ranges: Floats, rng: np.random.Generator, fades_at: Floats | float = math.inf
     ) -> Floats:
         """Add mixed pixels, noise and dropouts. Dark surfaces vanish near the range `fades_at`."""
-        ranges = np.minimum(ranges, 1e3)
+        ranges = self._flatten(np.minimum(ranges, 1e3))
         beside = np.roll(ranges, 1), np.roll(ranges, -1)
         nearer = np.minimum(*beside)
         step = ranges - nearer
@@ -106,5 +111,15 @@ class Scanner:
         # How well cloth reflects drifts along a leg, and differs from one leg to the other.
         drift = rng.normal(0, np.where(abs(ranges - beside[0]) > 0.05, 3, 0.2)).cumsum()
         is_faded = ranges * (1.1 + 0.4 * np.sin(drift)) > fades_at
+        is_rim = (np.maximum(*beside) - ranges > 0.1) & (step < 0.1)
+        is_faded |= is_rim & (blend < self.narrowing)
         ranges[is_faded | (loss < self.dropouts * weakness) | (ranges >= self.range_max)] = np.inf
         return ranges
+
+    def _flatten(self, ranges: Floats) -> Floats:
+        """A beam reports the nearest part of the spot it lights, so round things look flatter."""
+        reach = self.footprint / abs(self.increment)
+        beams = math.ceil(reach) or 1
+        excess = ranges - minimum_filter1d(ranges, 2 * beams + 1)
+        flattened: Floats = ranges - excess * (excess < 0.08) * reach / beams
+        return flattened

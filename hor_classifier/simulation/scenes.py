@@ -67,7 +67,7 @@ def random_scene(seed: Sequence[int], scans: int) -> Iterator[Frame]:
         clearance=0.5,
     )
     scene = Scene(room(rng, height, kind), robot, Scanner.random(rng), height)
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         mast = post(rng.uniform(0.015, 0.06), complex(*rng.uniform([-0.5, 0.15], [0.5, 0.35])))
         scene.fixtures = np.concatenate([mast, mast.conj()])
     return scene.film(rng, rng.choice([1, 2, 3, 5, 9]), scans)

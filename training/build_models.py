@@ -1,0 +1,75 @@
+"""Rebuild the shipped models from the public training recordings: `make models DATA=FOLDER`.
+
+Every step is seeded, and none reads an earlier model, so each build gives the same files.
+"""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import sources
+from threadpoolctl import threadpool_limits
+
+import hor_classifier
+from hor_classifier.learning.feature_sets import choose_features
+from hor_classifier.learning.fitting import fit_model
+from hor_classifier.learning.gathering import gather
+from hor_classifier.learning.options import TrainingOptions, format_settings
+from hor_classifier.learning.streams import Stream
+from hor_classifier.learning.training import add_people_stages, blend, simulate
+from hor_classifier.perception.observer import FEATURES
+from hor_classifier.perception.segments import Segmentation
+
+MODELS = Path(hor_classifier.__file__).parent / "models"
+SEED, JOBS = 0, -1
+CLIPS, ROOMS = 560, 640
+SPLINE = {"basis": "spline", "knot_count": 8}
+# Bins and pillars look just like hips, and only a model that sees motion can afford to doubt
+# such shapes. The single-scan model is shown fewer of them.
+SINGLE_SCAN_ROOMS = 200
+
+
+def build(
+    name: str,
+    options: TrainingOptions,
+    real: list[Stream],
+    simulated: list[Stream],
+    inputs: list[Stream],
+) -> None:
+    options, segmentation = replace(options, seed=SEED, jobs=JOBS), Segmentation()
+    names = choose_features(options.features, FEATURES)
+    own = gather(real, segmentation, names, SEED, JOBS)
+    made = gather(simulated, segmentation, names, SEED, JOBS) if simulated else None
+    examples = blend(own, made, SEED)
+    model, trial = fit_model(examples, options)
+    model = add_people_stages(model, segmentation, real + simulated)
+    training = {
+        "inputs": [stream.name for stream in inputs],
+        "fingerprints": [source.fingerprint for source in own.sources],
+        "settings": format_settings(trial.settings),
+        "seed": SEED,
+        "simulated": bool(simulated),
+        "rows": len(examples),
+    }
+    replace(model, training=training).save(MODELS / f"{name}.yaml")
+    print(f"wrote {name}.yaml", flush=True)
+
+
+def main(data: Path) -> None:
+    real, backgrounds = sources.labelled(data), sources.backgrounds(data)
+    scenes = simulate(backgrounds, SEED, JOBS, clips=CLIPS, rooms=ROOMS)
+    fewer_rooms = scenes[: SINGLE_SCAN_ROOMS - ROOMS]
+    for name, simulated in ("default", scenes), ("single_scan", fewer_rooms):
+        build(
+            name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, real + backgrounds
+        )
+    # As in the textbook: real labelled scans alone.
+    build("naive_bayes", TrainingOptions("naive_bayes", {}, ("textbook",)), real, [], real)
+
+
+if __name__ == "__main__":
+    # Sums in one thread come out the same each time.
+    with threadpool_limits(1):
+        main(Path(sys.argv[1]))
