@@ -10,7 +10,7 @@ from hor_classifier.ros import process
 
 
 def echo() -> None:
-    node = rclpy.create_node("echo")
+    node = rclpy.create_node("hor_classifier")  # It stands in for that node.
     publisher = node.create_publisher(LaserScan, "echoed", 10)
     node.create_subscription(LaserScan, "scan", publisher.publish, qos_profile_sensor_data)
     process.spin(node)

@@ -16,6 +16,7 @@ from typing import IO, Any
 import numpy as np
 import rclpy
 from geometry_msgs.msg import PoseArray
+from rcl_interfaces.srv import ListParameters
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
@@ -84,12 +85,13 @@ def scan_message(scan: Scan) -> LaserScan:
 
 
 class Client(Node):
-    """Plays a best-effort scanner on `scan`, and keeps what it hears on the topics it is given."""
+    """Plays a best-effort scanner on `scan` to the node named `peer`, and hears its answers."""
 
-    def __init__(self, namespace: str) -> None:
+    def __init__(self, namespace: str, peer: str = "hor_classifier") -> None:
         super().__init__(
             "client", namespace=namespace, enable_rosout=False, start_parameter_services=False
         )
+        self.peer = peer
         self.scanner = self.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
 
     def subscribe(self, topic: str, message_type: type, callback: Callable[[Any], object]) -> None:
@@ -105,7 +107,23 @@ class Client(Node):
     def connect(self, publisher: Any) -> None:
         """Wait until the publisher's messages are delivered, and the answers to them too."""
         self.wait(publisher.get_subscription_count, f"a subscriber of {publisher.topic_name}")
-        time.sleep(0.3)  # Each side of a topic discovers the other in its own time.
+        self.handshake()
+
+    def handshake(self) -> None:
+        """Wait until the node knows this one's topics, as it must once it answers a newer client.
+
+        Each side discovers the other in its own time, and what is sent before that is lost.
+        """
+        caller = self.create_client(ListParameters, f"{self.peer}/list_parameters")
+        self.wait(caller.service_is_ready, "the node's services")
+
+        def is_answered() -> bool:
+            answer = caller.call_async(ListParameters.Request())
+            rclpy.spin_until_future_complete(self, answer, timeout_sec=1.0)
+            return bool(answer.done())
+
+        self.wait(is_answered, "the node's services to answer")
+        self.destroy_client(caller)
 
     def ask(self, publisher: Any, message: Any, heard: list[Any]) -> Any:
         """Publish a message, and return the next one `heard`."""

@@ -12,5 +12,5 @@ class TestReplay(ClientCase):
         heard = self.client.listen("hor_classifier/tracks", PointCloud2)
         self.client.wait(lambda: heard and heard[-1].width, "a person")
         assert read_points(heard[-1])["probability"].min() >= 0.5
-        assert self.client.count_publishers("/clock") == 1
-        assert self.client.count_subscribers("/clock") >= 1
+        self.client.wait(lambda: self.client.count_publishers("/clock"), "the player's clock")
+        self.client.wait(lambda: self.client.count_subscribers("/clock"), "a node that follows it")

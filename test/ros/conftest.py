@@ -17,8 +17,8 @@ NAMESPACES = (f"/test_{number}" for number in itertools.count())
 class RunningNode:
     """A classifier_node process, and a `client` in its namespace."""
 
-    def __init__(self, process, client, log, name):
-        self.process, self.client, self._log, self._name = process, client, log, name
+    def __init__(self, process, client, log):
+        self.process, self.client, self._log, self._name = process, client, log, client.peer
 
     @property
     def log(self):
@@ -44,6 +44,7 @@ class RunningNode:
     def call(self, service, service_type, wait=True, **fields):
         caller = self.client.create_client(service_type, f"{self._name}/{service}")
         self.client.wait(caller.service_is_ready, service)
+        self.client.handshake()
         future = caller.call_async(service_type.Request(**fields))
         if not wait:
             return future
@@ -108,9 +109,9 @@ def start_node(ros, tmp_path):
         process = stack.enter_context(
             node_process(*ros_args, log=stack.enter_context(log.open("w")))
         )
-        client = Client(namespace)
+        client = Client(namespace, name)
         stack.callback(client.destroy_node)
-        nodes.append(RunningNode(process, client, log, name))
+        nodes.append(RunningNode(process, client, log))
         return nodes[-1]
 
     with ExitStack() as stack:
@@ -125,7 +126,7 @@ def local_node(ros):
     """A node in this process, served while its client waits. No message to it is ever lost."""
     import rclpy
 
-    from hor_classifier.ros.classifier_node import NAME, ClassifierNode
+    from hor_classifier.ros.classifier_node import ClassifierNode
     from hor_classifier.ros.client import Client
 
     namespace = next(NAMESPACES)
@@ -133,7 +134,7 @@ def local_node(ros):
     node.trigger_configure()
     node.trigger_activate()
     rclpy.get_global_executor().add_node(node)
-    yield RunningNode(None, client, None, NAME)
+    yield RunningNode(None, client, None)
     rclpy.get_global_executor().remove_node(node)
     node.destroy_node()
     client.destroy_node()

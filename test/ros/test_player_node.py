@@ -26,10 +26,11 @@ def test_a_looping_bag_under_simulated_time(start_node, bag, expect, assert_post
     heard, results = node.listen("posteriors"), expect(list(read_scans(bag)))
     with play(node, bag, "-p", "rate:=5", "-p", "loop:=true") as player:
         clock = node.client.listen("/clock", Clock)
-        node.client.wait(lambda: len(heard) > len(results) + 10, "the second round")
+        node.client.wait(lambda: len(heard) > 2 * len(results), "the second round")
     assert player.returncode == 0
-    assert_posteriors(heard[: len(results) + 10], results + results[:10])
-    assert heard[5].header.stamp in [tick.clock for tick in clock]
+    again = [stamp_of(cloud) for cloud in heard].index(results[0].observation.stamp_ns, 1)
+    assert_posteriors(heard[again : again + len(results)], results)
+    assert heard[-1].header.stamp in [tick.clock for tick in clock]
 
 
 def test_a_ros1_bag_with_two_scanners_and_transforms(start_node, shared_data):
