@@ -1,13 +1,14 @@
 # Each target first installs what it needs into .venv.
 PYTHON ?= python3
-DATA ?= ../shared/data/train
+# The public recordings, in train/ and validation/; docs/model-card.md lists them.
+DATA ?= ../shared/data
 BIN := .venv/bin
 
 export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 # Set by the ROS wheels of one environment, it would stop those of .venv from loading.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo test lint browser models bench
+.PHONY: demo test lint browser models bench accuracy
 
 demo: .venv/installed
 	$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG") $(if $(SCAN_TOPIC),--scan-topic "$$SCAN_TOPIC")
@@ -27,10 +28,13 @@ browser:
 		|| echo "Chromium is not installed, so the report's browser test will be skipped."
 
 models: .venv/installed
-	$(BIN)/python training/build_models.py "$(DATA)"
+	$(BIN)/python training/build_models.py "$(DATA)/train"
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py "$(DATA)"
+
+accuracy: .venv/installed
+	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 
 # A sourced ROS is used as it is, with the numpy that its messages were compiled against.
 .venv/installed: setup.py test/ros-wheels.txt

@@ -25,10 +25,8 @@ MAX_MAGNITUDE = 1e30  # of a feature or a position; its square must not overflow
 class Detector:
     """Finds the people in scans, which must be given in the order they were taken.
 
-    >>> scan = Scan(ranges=[2.0] * 180, angle_min=-1.57, angle_increment=0.0175, stamp_ns=10**9)
-    >>> people = Detector.load().detect(scan).people
-    >>> people.x[people.probability > 0.5]
-    array([], dtype=float64)
+        people = detector.detect(Scan.from_message(message)).people
+        people.x[people.probability > 0.5]
 
     `occupancy` may be set to a map in the common frame; it applies to scans that have a pose.
     """
@@ -37,7 +35,9 @@ class Detector:
         self.model = model
         self.prior = prior
         self.occupancy: Occupancy | None = None
-        self._observer = model.segmentation and Observer(model.segmentation, model.feature_names)
+        self._observer = None
+        if model.segmentation:
+            self._observer = Observer(model.segmentation, model.feature_names)
         self._finder = PeopleFinder(model.grouping, model.tracking)
 
     @classmethod

@@ -42,6 +42,6 @@ class Result:
         if self.cut is None:
             raise InputError("a result made from features has no beams")
         is_person = np.zeros(len(self.segments), np.bool_)
-        for person in np.flatnonzero(chosen):
+        for person in np.flatnonzero(chosen).tolist():
             is_person[list(self.people.members[person])] = True
         return self.cut.beams[is_person.repeat(self.cut.counts)]

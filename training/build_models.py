@@ -1,4 +1,4 @@
-"""Rebuild the shipped models from the public training recordings: `make models DATA=FOLDER`.
+"""Rebuild the shipped models from the public training recordings: `make models [DATA=FOLDER]`.
 
 Every step is seeded, and none reads an earlier model, so each build gives the same files.
 """
@@ -28,7 +28,7 @@ CLIPS, ROOMS = 560, 640
 SPLINE = {"basis": "spline", "knot_count": 8}
 # Bins and pillars look just like hips, and only a model that sees motion can afford to doubt
 # such shapes. The single-scan model is shown fewer of them.
-SINGLE_SCAN_ROOMS = 200
+SINGLE_SCAN_ROOMS = 100
 
 
 def build(

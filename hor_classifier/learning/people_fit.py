@@ -27,6 +27,8 @@ from hor_classifier.recordings import Frame
 MAX_SCANS = 3000  # of one recording: ample for a dozen weights
 STIFFNESS = 30.0  # holds the weights near their defaults where examples are few
 MIN_REAL_CANDIDATES = 200  # of each kind, to calibrate on
+# A few real recordings show few kinds of furniture and of standing, so they move a model this far.
+SCALES, SHIFTS = (0.5, 1.7), (-0.35, 0.35)
 
 
 class _Step(NamedTuple):
@@ -50,10 +52,10 @@ def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
     candidates = _replay(grouping, None, sequences)
     weights = _fit(candidates, grouping.weights)
     if tracking is None:
-        return replace(model, grouping=replace(grouping, weights=_temper(weights, candidates)))
+        return replace(model, grouping=replace(grouping, weights=_calibrate(weights, candidates)))
     grouping = replace(grouping, weights=weights)
     candidates = _replay(grouping, tracking, sequences)
-    weights = _temper(_fit(candidates, tracking.weights), candidates)
+    weights = _calibrate(_fit(candidates, tracking.weights), candidates)
     return replace(model, grouping=grouping, tracking=replace(tracking, weights=weights))
 
 
@@ -88,39 +90,38 @@ def _replay(
 
 
 def _fit(candidates: _Candidates, defaults: tuple[float, ...]) -> tuple[float, ...]:
-    """No cue but the constant may change its sign."""
-    signs = [(0, np.inf) if default > 0 else (-np.inf, 0) for default in defaults[1:]]
-    weights = np.where(candidates.is_person | candidates.is_real, 1, NON_PERSON_WEIGHT)
-    bounds = [(-np.inf, np.inf), *signs]
-    return _logistic_near(defaults, bounds, candidates.cues, candidates.is_person, weights)
-
-
-def _temper(weights: tuple[float, ...], candidates: _Candidates) -> tuple[float, ...]:
-    """Scale the log-odds to fit real labels, leaving each decision at 0.5 as it was.
-
-    The simulator poses harder cases than most buildings do, which leaves a model too timid.
-    """
-    cues, is_person = candidates.cues[candidates.is_real], candidates.is_person[candidates.is_real]
-    if min(is_person.sum(), (~is_person).sum()) < MIN_REAL_CANDIDATES:
-        return weights
-    (scale,) = _logistic_near((1.0,), [(0.5, 2.0)], (cues @ weights)[:, None], is_person)
-    return tuple(round(scale * weight, 3) for weight in weights)
-
-
-def _logistic_near(
-    start: tuple[float, ...],
-    bounds: Sequence[tuple[float, float]],
-    cues: Floats,
-    truth: Mask,
-    weights: Floats | float = 1.0,
-) -> tuple[float, ...]:
-    """Logistic regression within bounds, drawn towards `start`."""
+    """Logistic regression drawn towards `defaults`. No cue but the constant may change sign."""
+    cues, truth = candidates.cues, candidates.is_person
+    weights = np.where(truth | candidates.is_real, 1, NON_PERSON_WEIGHT)
 
     def loss_and_gradient(fitted: Floats) -> tuple[float, Floats]:
-        log_odds, change = cues @ fitted, fitted - start
-        loss = np.sum(weights * (np.logaddexp(0, log_odds) - truth * log_odds))
+        log_odds, change = cues @ fitted, fitted - defaults
+        loss = weights @ (np.logaddexp(0, log_odds) - truth * log_odds)
         gradient = (weights * (expit(log_odds) - truth)) @ cues
         return float(loss + STIFFNESS * change @ change / 2), gradient + STIFFNESS * change
 
-    fitted = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
-    return tuple(fitted.round(3).tolist())
+    signs = [(0, None) if default > 0 else (None, 0) for default in defaults[1:]]
+    bounds = [(None, None), *signs]
+    return _rounded(minimize(loss_and_gradient, defaults, jac=True, bounds=bounds, tol=1e-12).x)
+
+
+def _calibrate(weights: tuple[float, ...], candidates: _Candidates) -> tuple[float, ...]:
+    """Scale and shift the log-odds to fit real labels, where there are enough.
+
+    The simulator poses harder cases than most buildings do, which leaves a model too timid.
+    Real labels have mistakes, which would dominate the log loss, so this fits the Brier score.
+    """
+    log_odds = candidates.cues[candidates.is_real] @ weights
+    truth = candidates.is_person[candidates.is_real]
+    if min(truth.sum(), (~truth).sum()) < MIN_REAL_CANDIDATES:
+        return weights
+
+    def brier(fitted: Floats) -> float:
+        return float(np.sum((expit(fitted[0] * (log_odds + fitted[1])) - truth) ** 2))
+
+    scale, shift = minimize(brier, [1.0, 0.0], bounds=[SCALES, SHIFTS]).x
+    return _rounded(scale * np.array([weights[0] + shift, *weights[1:]]))
+
+
+def _rounded(weights: Floats) -> tuple[float, ...]:
+    return tuple(weights.round(3).tolist())

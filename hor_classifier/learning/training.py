@@ -81,7 +81,7 @@ def simulate(streams: Sequence[Stream], seed: int, jobs: int = 1, **amounts: int
 
 
 def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
-    """Join the two. Real rows weigh a quarter in all, or hours of empty rooms would drown people."""
+    """Join the two. Real rows weigh a quarter at most, or empty rooms would drown people."""
     if simulated is None:
         return real
     simulated = simulated.weighted(np.where(simulated.labels == PERSON, 1, NON_PERSON_WEIGHT))

@@ -14,7 +14,7 @@ RECENT, LASTING, REMEMBERED = 0.4, 2.5, 30.0  # s for which each kind of evidenc
 SWAY, STEP = 0.12, 0.4  # m: moving less than the first is standing; the second more is walking
 FULL_SWING = 0.1  # m of change in the span across both legs
 RESTING = 0.4  # m/s
-CONVINCING = 1.5  # log-odds
+CONVINCING = 1.0  # log-odds
 HELD = 1.0  # log-odds: the least that a sighting of a person who has stopped counts for
 SPOT_RADIUS = 0.3  # m
 
@@ -60,7 +60,7 @@ class Evidence:
 
         # Whoever comes to rest is convincing for a moment, as the spot was free just before.
         # Furniture that a track strays onto is not, and so is never held.
-        if speed < RESTING and now > CONVINCING and self.recent > CONVINCING and self._walked > 0.3:
+        if speed < RESTING and now > 0 and self.recent > CONVINCING and self._walked > 0.3:
             self.has_stopped, self._spot = True, position
         elif self.has_stopped:
             self.has_stopped = abs(position - self._spot) < SPOT_RADIUS

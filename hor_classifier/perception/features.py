@@ -28,6 +28,7 @@ STANCE, STANCE_SPREAD = 0.3, 0.35  # from one leg to the other
 STRIDE = 0.75
 MAX_CLEARANCE = 1.2
 NARROWEST_WALL, WALL_REACH = 0.45, 1.5
+ROUNDING = 1e-9  # m²: a straight piece must be exactly thin, or a spline learns the noise
 
 
 def scan_features(segments: Segments) -> list[Floats]:
@@ -37,7 +38,8 @@ def scan_features(segments: Segments) -> list[Floats]:
     level = chord.conj() / (abs(chord) + 1e-12)  # turns a segment's chord onto the x axis
     height = (points * level.repeat(counts)).imag
     mean = (centre * level).imag
-    thickness = np.sqrt(abs(np.add.reduceat(height * height, starts) / counts - mean * mean))
+    variance = np.add.reduceat(height * height, starts) / counts - mean * mean
+    thickness = np.sqrt(np.maximum(variance - ROUNDING, 0))
     bulge = mean - height[starts]
     breadth = counts * spacing
     body_bulge = bulge * ((breadth > NARROWEST_BODY) & (width < WIDEST_BODY))

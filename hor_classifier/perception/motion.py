@@ -6,7 +6,7 @@ import cmath
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Mask, Points
+from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.perception.clock import MIN_STEP, has_jumped
 from hor_classifier.perception.fixtures import Fixtures
 from hor_classifier.perception.keyscans import LAGS, KeyScans, ranges_by_bin
@@ -84,7 +84,7 @@ class History:
         beside = (free * solid * ~is_wall)[adjacent] * (abs(middle[adjacent] - middle) < BESIDE)
         return [free, clear, shares[2], shares[3], np.maximum(beside[0], beside[1])]
 
-    def _trust(self, free: Floats, wall_points: Floats) -> Floats:
+    def _trust(self, free: Floats, wall_points: Ints) -> Floats:
         """Each key scan's weight: none if the robot has since moved unseen, or if walls have."""
         total = sum(wall_points.tolist()) + 20
         return np.array(

@@ -21,7 +21,8 @@ class Scan:
     """The fields of a sensor_msgs/LaserScan that matter, in metres and radians.
 
     Beam `i` points along `angle_min + i * angle_increment`. A range that is not strictly
-    between `range_min` and `range_max` is no usable return (REP 117).
+    between `range_min` and `range_max` is no usable return (REP 117). With `stamp_ns` 0, the scan
+    is judged on its own, without motion or tracking history.
     """
 
     ranges: ArrayLike

@@ -51,9 +51,8 @@ def segment(sweep: Sweep, settings: Segmentation) -> Segments:
     if is_circle and len(cuts) > 2 and abs(points[0] - points[-1]) <= longest_step[0]:
         # The first piece and the last are one object: move the first to the end.
         split = cuts[1]
-        beams, ranges, points = (
-            np.concatenate((values[split:], values[:split])) for values in (beams, ranges, points)
-        )
+        order = np.concatenate((np.arange(split, len(points)), np.arange(split)))
+        beams, ranges, points = beams[order], ranges[order], points[order]
         cuts = cuts[1:] - split
         cuts[-1] = len(points)
 

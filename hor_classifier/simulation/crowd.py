@@ -48,11 +48,14 @@ class Person:
 class Crowd:
     """Keeps about `size` people near the scanner: standing, walking alone, or keeping company."""
 
-    def __init__(self, rng: np.random.Generator, size: int, height: float, space: Space) -> None:
+    def __init__(
+        self, rng: np.random.Generator, size: int, height: float, space: Space, bins: float = 0.0
+    ) -> None:
+        """`bins` is the share of decoys that are round bins, which look just like hips."""
         self._rng, self._height = rng, height
         self._people: list[Person] = []
         places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(DECOYS)))
-        decoys = (decoy(rng, height) + place for place in places if place is not None)
+        decoys = (decoy(rng, height, bins) + place for place in places if place is not None)
         self._decoys = np.concatenate([NOTHING, *decoys])
         space.add_obstacles(self._decoys)
         for place in (space.free_place(rng) for _ in range(size)):

@@ -65,8 +65,8 @@ def heap(rng: np.random.Generator, height: float) -> Points:
     sizes = np.exp(rng.uniform(math.log(0.015), math.log(0.2), (len(places), 2)))
     return np.concatenate(
         [
-            oval(*size, place, random_folds(rng, 0.2))
-            for size, place in zip(sizes, places, strict=True)
+            oval(along, across, place, random_folds(rng, 0.2))
+            for (along, across), place in zip(sizes, places, strict=True)
         ]
     )
 
@@ -90,8 +90,10 @@ def furniture(rng: np.random.Generator, height: float) -> Points:
     return kinds[rng.integers(len(kinds))](rng, height) * cmath.rect(1, rng.uniform(0, math.tau))
 
 
-def decoy(rng: np.random.Generator, height: float) -> Points:
+def decoy(rng: np.random.Generator, height: float, bins: float) -> Points:
     """Something to stand where a person might, so that standing clear is no mark of one."""
+    if rng.random() < bins:
+        return waste_bin(rng, height)
     if rng.random() < 0.8:
         return post(rng.uniform(0.035, 0.09))
     piece = (chair, chair, table)[rng.integers(3)](rng, height)
@@ -124,7 +126,7 @@ def room(rng: np.random.Generator, height: float, kind: str = "room") -> Points:
     parts = [NOTHING]
     if kind != "yard":
         features = rng.choice([0.01, 0.3, 0.6], p=[0.2, 0.5, 0.3])
-        parts += [wall(rng, *side, features) for side in box(length, width, centre)]
+        parts += [wall(rng, start, end, features) for start, end in box(length, width, centre)]
     for _ in range(round(length * width * density * rng.uniform(0.2, 1))):
         place = complex(*(rng.uniform(-0.5, 0.5, 2) * [length, width]))
         piece = furniture(rng, height) + place + centre

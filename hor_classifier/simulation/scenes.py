@@ -34,7 +34,7 @@ class Scene:
         for index in range(scans):
             behind, _ = scanner.cast(robot.pose.inverse().apply(self.edges), spin=robot.spin)
             space = Space(robot.pose, scanner, behind)
-            crowd = crowd or Crowd(rng, people, self.height, space)
+            crowd = crowd or Crowd(rng, people, self.height, space, bins=0.3)
             crowd.advance(dt, space)
             if len(self.fixtures):
                 behind = np.minimum(behind, scanner.cast(self.fixtures)[0])

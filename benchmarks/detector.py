@@ -1,0 +1,70 @@
+"""`Detector.detect` on real recordings beside leg_tracker, and on ever larger simulated scans."""
+
+from __future__ import annotations
+
+import math
+import runpy
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+
+from hor_classifier import Detector, Scan
+from hor_classifier.recordings import read_scans
+from hor_classifier.simulation.movers import Mover
+from hor_classifier.simulation.scanner import Scanner
+from hor_classifier.simulation.scenes import Scene
+from hor_classifier.simulation.shapes import box, post
+
+Row = tuple[str, ...]
+# The median time a scan of leg_tracker's C++ detector, without its tracker, in yardsticks.
+LEG_TRACKER = {"classroom": 11.0, "hallway_1": 6.4, "office_1": 16.6, "outdoor": 2.2}
+MODELS = ("single_scan", "default")
+
+
+def times(model: str, scans: Sequence[Scan], passes: int = 3) -> np.ndarray:
+    """Each scan's time in µs, played in order: its least of a few passes, to shed noise."""
+    taken = np.empty((passes, len(scans)))
+    for row in taken:
+        detector = Detector.load(model)
+        for index, scan in enumerate(scans):
+            began = time.perf_counter()
+            detector.detect(scan)
+            row[index] = time.perf_counter() - began
+    return 1e6 * taken.min(axis=0)
+
+
+def against_leg_tracker(validation: Path, yardstick: Path) -> Iterator[Row]:
+    unit = min(runpy.run_path(str(yardstick))["yardstick"]() for _ in range(3))
+    yield f"Recording (yardstick {unit:.1f} µs)", "leg_tracker", *MODELS, "default p99 / median"
+    speedups = []
+    for name, units in LEG_TRACKER.items():
+        scans = list(read_scans(validation / name))
+        single, default = (times(model, scans) for model in MODELS)
+        medians = np.median([single, default], axis=1)
+        speedups.append(units * unit / medians)
+        cells = (f"{median:.0f} µs, {units * unit / median:.2f}x" for median in medians)
+        tail = np.percentile(default, 99) / medians[1]
+        yield name, f"{units * unit:.0f} µs", *cells, f"{tail:.1f}"
+    yield "geometric mean", "", *(f"{geometric_mean(x):.2f}x" for x in np.transpose(speedups)), ""
+
+
+def scaling() -> Iterator[Row]:
+    yield "Beams", "People", "Posts", "Segments", *MODELS
+    cases = [(360, 5, 0), (2000, 5, 0), (20_000, 5, 0), (2000, 0, 0), (2000, 50, 0)]
+    for beams, people, posts in [*cases, (20_000, 0, 40), (20_000, 0, 400)]:
+        scans = _hall(beams, people, posts)
+        segments = len(Detector.load().detect(scans[-1]).segments)
+        cells = (f"{np.median(times(model, scans)):.0f} µs" for model in MODELS)
+        yield f"{beams:,}", str(people), str(posts), str(segments), *cells
+
+
+def _hall(beams: int, people: int, posts: int) -> list[Scan]:
+    rng = np.random.default_rng(0)
+    places = rng.uniform(6, 9.5, posts) * np.exp(1j * rng.uniform(0, math.tau, posts))
+    edges = np.concatenate([box(20, 20), *(post(0.03, place) for place in places)])
+    scanner = Scanner(beams, -math.pi, math.tau / beams)
+    scene = Scene(edges, Mover(0j, 0.0, cruise=0.4, turn_rate=0.5), scanner)
+    return [frame.scan for frame in scene.film(rng, people, 60)]
