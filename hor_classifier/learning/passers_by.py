@@ -11,7 +11,7 @@ from hor_classifier.learning.streams import FrameMaker, Stream, detect
 from hor_classifier.recordings import Frame
 from hor_classifier.recordings.bag import warn_once
 
-MIN_PROBABILITY = 0.8
+MIN_PROBABILITY = 0.95
 MIN_SPEED = 0.3  # m/s
 MIN_WALK = 1.0  # m
 # Scans remembered of a track that has not yet walked; a post may be tracked for hours.

@@ -29,6 +29,7 @@ STIFFNESS = 30.0  # holds the weights near their defaults where examples are few
 MIN_REAL_CANDIDATES = 200  # of each kind, to calibrate on
 # A few real recordings show few kinds of furniture and of standing, so they move a model this far.
 SCALES, SHIFTS = (0.5, 1.7), (-0.35, 0.35)
+USUAL_SCALE = 1.5  # where there are no real labels to measure it on
 
 
 class _Step(NamedTuple):
@@ -68,7 +69,7 @@ def _score_segments(model: Model, stream: Stream) -> list[_Step]:
     for _, frame, result in islice(stream.play(partial(detect, detector)), MAX_SCANS):
         seen = result.observation
         seen = replace(seen, names=names, features=seen.features[:, columns])
-        is_real = frame.person_beams is None and not stream.background
+        is_real = frame.person_beams is None
         frame = replace(frame, scan=seen, person_beams=None)
         steps.append(_Step(frame, seen, result.segments.log_odds, is_real))
     return steps
@@ -114,7 +115,8 @@ def _calibrate(weights: tuple[float, ...], candidates: _Candidates) -> tuple[flo
     log_odds = candidates.cues[candidates.is_real] @ weights
     truth = candidates.is_person[candidates.is_real]
     if min(truth.sum(), (~truth).sum()) < MIN_REAL_CANDIDATES:
-        return weights
+        is_mostly_real = 2 * len(truth) >= len(candidates.is_real)
+        return weights if is_mostly_real else _rounded(USUAL_SCALE * np.array(weights))
 
     def brier(fitted: Floats) -> float:
         return float(np.sum((expit(fitted[0] * (log_odds + fitted[1])) - truth) ** 2))

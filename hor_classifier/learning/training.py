@@ -59,7 +59,9 @@ def train(
 
     model, trial = fit_model(blend(fitting.examples, simulated, options.seed), options)
     if real.streams:
-        model = add_people_stages(model, real.segmentation, fitting.streams + scenes)
+        # The scenes hold the backgrounds already; counting those twice would make people rare.
+        labelled = [stream for stream in fitting.streams if not (scenes and stream.background)]
+        model = add_people_stages(model, real.segmentation, labelled + scenes)
     held_out = _test(model, testing, options, snapshots)
 
     everything = blend(real.examples, simulated, options.seed)

@@ -60,7 +60,7 @@ class Evidence:
 
         # Whoever comes to rest is convincing for a moment, as the spot was free just before.
         # Furniture that a track strays onto is not, and so is never held.
-        if speed < RESTING and now > 0 and self.recent > CONVINCING and self._walked > 0.3:
+        if speed < RESTING and now > 0 and self.recent > CONVINCING and self._walked > 0.5:
             self.has_stopped, self._spot = True, position
         elif self.has_stopped:
             self.has_stopped = abs(position - self._spot) < SPOT_RADIUS

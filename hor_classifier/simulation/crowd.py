@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +22,6 @@ from hor_classifier.simulation.shapes import NOTHING, box, post
 # Shares of people who never move, keep pace with the robot, keep a friend company, wear black.
 STANDING, ESCORTING, ACCOMPANYING, DARK = 0.25, 0.12, 0.15, 0.25
 BY_A_WALL = 0.4  # the share of those standing who have their back to something
-DECOYS = 3.0  # on average, in one scene
 MIN_HITS = 2  # a person hit by fewer beams is out of view
 STILL_THERE = 0.6  # s for which a person out of view keeps their label
 LOST_AFTER = 3.0  # s out of view, after which a person is replaced
@@ -32,6 +32,13 @@ _LUGGAGE = {
     "trolley on legs": (0.015, four_legs(0.7, 0.5, post(0.02, 0.8))),
     "suitcase": (0.02, box(0.25, 0.35, -0.6 + 0.3j)),
 }
+
+
+class Decoys(NamedTuple):
+    """Things that stand where people might, so that standing clear is no mark of a person."""
+
+    count: float = 0.0  # on average
+    bins: float = 0.0  # the share that are round bins, which look just like hips
 
 
 @dataclass(eq=False)
@@ -49,14 +56,13 @@ class Crowd:
     """Keeps about `size` people near the scanner: standing, walking alone, or keeping company."""
 
     def __init__(
-        self, rng: np.random.Generator, size: int, height: float, space: Space, bins: float = 0.0
+        self, rng: np.random.Generator, size: int, height: float, space: Space, decoys: Decoys
     ) -> None:
-        """`bins` is the share of decoys that are round bins, which look just like hips."""
         self._rng, self._height = rng, height
         self._people: list[Person] = []
-        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(DECOYS)))
-        decoys = (decoy(rng, height, bins) + place for place in places if place is not None)
-        self._decoys = np.concatenate([NOTHING, *decoys])
+        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(decoys.count)))
+        things = (decoy(rng, height, decoys.bins) + place for place in places if place is not None)
+        self._decoys = np.concatenate([NOTHING, *things])
         space.add_obstacles(self._decoys)
         for place in (space.free_place(rng) for _ in range(size)):
             if place is not None:

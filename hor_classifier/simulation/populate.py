@@ -14,7 +14,7 @@ from hor_classifier.perception.segments import Segmentation, segment
 from hor_classifier.perception.sweep import MAX_RANGE, Sweep, clean
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.simulation.body import random_height
-from hor_classifier.simulation.crowd import Crowd
+from hor_classifier.simulation.crowd import Crowd, Decoys
 from hor_classifier.simulation.movers import Space
 from hor_classifier.simulation.scanner import NOBODY, Scanner
 
@@ -40,7 +40,7 @@ def populate(background: Sequence[Frame], seed: Sequence[int]) -> Iterator[Frame
         behind[sweep.beams] = sweep.ranges
         space = Space(pose, scanner, behind)
         if crowd is None:
-            crowd = Crowd(rng, rng.choice([2, 3, 5]), random_height(rng), space)
+            crowd = Crowd(rng, rng.choice([2, 3, 5]), random_height(rng), space, Decoys(3))
         else:
             crowd.advance(min(max((scan.stamp_ns - previous_ns) / 1e9, 0), LONGEST_STEP), space)
         previous_ns = scan.stamp_ns

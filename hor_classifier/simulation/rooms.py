@@ -91,7 +91,7 @@ def furniture(rng: np.random.Generator, height: float) -> Points:
 
 
 def decoy(rng: np.random.Generator, height: float, bins: float) -> Points:
-    """Something to stand where a person might, so that standing clear is no mark of one."""
+    """Mostly a leg-sized post, or a bin with the chance `bins`."""
     if rng.random() < bins:
         return waste_bin(rng, height)
     if rng.random() < 0.8:

@@ -11,7 +11,7 @@ import numpy as np
 from hor_classifier.arrays import Points
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.simulation.body import random_height
-from hor_classifier.simulation.crowd import Crowd
+from hor_classifier.simulation.crowd import Crowd, Decoys
 from hor_classifier.simulation.movers import Mover, Space
 from hor_classifier.simulation.rooms import room
 from hor_classifier.simulation.scanner import Scanner
@@ -27,6 +27,7 @@ class Scene:
     scanner: Scanner = field(default_factory=Scanner)
     height: float = 0.3
     fixtures: Points = field(default_factory=NOTHING.copy)
+    decoys: Decoys = field(default_factory=Decoys)
 
     def film(self, rng: np.random.Generator, people: int, scans: int) -> Iterator[Frame]:
         robot, scanner, crowd = self.robot, self.scanner, None
@@ -34,7 +35,7 @@ class Scene:
         for index in range(scans):
             behind, _ = scanner.cast(robot.pose.inverse().apply(self.edges), spin=robot.spin)
             space = Space(robot.pose, scanner, behind)
-            crowd = crowd or Crowd(rng, people, self.height, space, bins=0.3)
+            crowd = crowd or Crowd(rng, people, self.height, space, self.decoys)
             crowd.advance(dt, space)
             if len(self.fixtures):
                 behind = np.minimum(behind, scanner.cast(self.fixtures)[0])
@@ -66,7 +67,9 @@ def random_scene(seed: Sequence[int], scans: int) -> Iterator[Frame]:
         acceleration=1.0,
         clearance=0.5,
     )
-    scene = Scene(room(rng, height, kind), robot, Scanner.random(rng), height)
+    scene = Scene(
+        room(rng, height, kind), robot, Scanner.random(rng), height, decoys=Decoys(3, 0.3)
+    )
     if rng.random() < 0.2:
         mast = post(rng.uniform(0.015, 0.06), complex(*rng.uniform([-0.5, 0.15], [0.5, 0.35])))
         scene.fixtures = np.concatenate([mast, mast.conj()])
