@@ -9,7 +9,8 @@ import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.calibrated import Calibrated
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
+from hor_classifier.classifiers.training_set import TrainingSet
 from hor_classifier.errors import InputError
 
 
@@ -28,7 +29,7 @@ class AdaBoost(Calibrated):
         tests = {"column": "stump", "threshold": "stump"}
         return {**super().axes(), **tests, "below": "stump score", "above": "stump score"}
 
-    def _fit_decision(self, examples: Examples) -> None:
+    def _fit_decision(self, examples: TrainingSet) -> None:
         from sklearn.ensemble import AdaBoostClassifier
 
         booster = AdaBoostClassifier(n_estimators=self.stumps, random_state=0)

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, checked_features, require
+from hor_classifier.classifiers.checks import checked_features, require
 from hor_classifier.classifiers.estimator import Estimator, in_blocks
 from hor_classifier.classifiers.logistic import Logistic
 from hor_classifier.classifiers.quadric import Boundary, Quadric
+from hor_classifier.classifiers.training_set import TrainingSet
 
 _FOLDS = 3
 _ROWS_PER_FOLD = 10_000
@@ -32,7 +33,7 @@ class Calibrated(Estimator):
         require(self.max_examples > 0, f"max_examples must be positive, not {self.max_examples}")
 
     @abstractmethod
-    def _fit_decision(self, examples: Examples) -> None: ...
+    def _fit_decision(self, examples: TrainingSet) -> None: ...
 
     @abstractmethod
     def _decide(self, Z: Floats) -> Floats:
@@ -45,7 +46,7 @@ class Calibrated(Estimator):
         """Decision values before calibration: `(n, 1)` for two classes, else `(n, K)`."""
         return in_blocks(self._decide, (checked_features(X) - self.center_) / self.scale_)
 
-    def _fit(self, examples: Examples) -> None:
+    def _fit(self, examples: TrainingSet) -> None:
         self.center_, self.scale_ = examples.center_and_scale()
         examples = examples._replace(X=(examples.X - self.center_) / self.scale_)
         self._fit_decision(examples.thinned(self.max_examples))
@@ -53,7 +54,7 @@ class Calibrated(Estimator):
         platt = Logistic(l2=0.1, standardize=True).fit(held_out.X, held_out.target, held_out.weight)
         self.gain_, self.offset_ = platt.weights_, platt.intercept_
 
-    def _held_out_decisions(self, examples: Examples) -> Examples:
+    def _held_out_decisions(self, examples: TrainingSet) -> TrainingSet:
         """A sample of the examples, with a decision in place of each one's features."""
         members = examples.members()
         count = min(_FOLDS, *map(len, members))
@@ -72,7 +73,7 @@ class Calibrated(Estimator):
             held = examples.rows(fold == index).thinned(_ROWS_PER_FOLD)
             parts.append((in_blocks(rival._decide, held.X), held.target, held.weight))
         decisions, target, weight = map(np.concatenate, zip(*parts, strict=True))
-        return Examples(decisions, target, weight, examples.classes)
+        return TrainingSet(decisions, target, weight, examples.classes)
 
     def _prepare(self) -> None:
         require((self.scale_ > 0).all(), "scale must be positive")
@@ -87,7 +88,7 @@ class Calibrated(Estimator):
         return Quadric(constant, linear, center=self.center_).boundary(*pair)
 
 
-def one_against_rest(examples: Examples) -> Floats:
+def one_against_rest(examples: TrainingSet) -> Floats:
     """`(n, scores)` targets: +1 for a row's own class and -1 for the others."""
     count = len(examples.classes)
     scored = np.arange(1 if count == 2 else 0, count)

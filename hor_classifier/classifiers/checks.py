@@ -2,63 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from hor_classifier.arrays import Floats, Ints
+from hor_classifier.arrays import Floats
 from hor_classifier.errors import InputError
 
-MAX_CLASSES = 100
 # Beyond any measurement, yet products of a few such numbers do not overflow.
 MAX_MAGNITUDE = 1e50
-
-
-class Examples(NamedTuple):
-    """`(n, d)` features, each row's index into `classes`, and its positive weight."""
-
-    X: Floats
-    target: Ints
-    weight: Floats
-    classes: NDArray[Any]
-
-    def rows(self, chosen: Any) -> Examples:
-        return Examples(self.X[chosen], self.target[chosen], self.weight[chosen], self.classes)
-
-    def members(self) -> list[Ints]:
-        """The row numbers of each class."""
-        return [np.flatnonzero(self.target == k) for k in range(len(self.classes))]
-
-    def thinned(self, limit: int) -> Examples:
-        """At most `limit` evenly spaced rows. The commonest classes give up rows first."""
-        kept: list[Ints] = []
-        for rows in sorted(self.members(), key=len):
-            count = min(len(rows), max(limit // (len(self.classes) - len(kept)), 1))
-            kept.append(rows[np.arange(count) * len(rows) // count])
-            limit -= count
-        return self.rows(np.sort(np.concatenate(kept)))
-
-    def reweighted(self, class_weights: Floats) -> Examples:
-        """The same rows, with each class's weights scaled to the given total."""
-        return self._replace(
-            weight=self.weight * (class_weights / self.class_weights())[self.target]
-        )
-
-    def class_weights(self) -> Floats:
-        return np.bincount(self.target, self.weight, len(self.classes)).astype(float)
-
-    def class_priors(self) -> Floats:
-        priors: Floats = self.class_weights() / self.weight.sum()
-        return priors
-
-    def center_and_scale(self) -> tuple[Floats, Floats]:
-        """Each feature's mean and standard deviation; that of a constant feature is 1."""
-        center = np.average(self.X, axis=0, weights=self.weight)
-        scale = np.sqrt(np.average((self.X - center) ** 2, axis=0, weights=self.weight))
-        return center, np.where(
-            scale > np.maximum(1e-11 * abs(center), 1 / MAX_MAGNITUDE), scale, 1
-        )
 
 
 def require(condition: object, message: str) -> None:
@@ -81,23 +32,3 @@ def checked_features(X: ArrayLike) -> Floats:
             f"but row {row}, column {column} is {features[row, column]}"
         )
     return features
-
-
-def checked_examples(X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Examples:
-    """The rows that carry weight, with their labels as indices."""
-    features, labels = checked_features(X), np.asarray(y)
-    rows = len(features)
-    weight = np.ones(rows) if sample_weight is None else np.asarray(sample_weight, dtype=float)
-    require(features.size, "there are no examples to learn from")
-    require(labels.shape == (rows,), f"{rows} rows need {rows} labels, not {labels.shape}")
-    require(weight.shape == (rows,), f"{rows} rows need {rows} weights, not {weight.shape}")
-    require(weight.min() >= 0 and weight.max() < np.inf, "weights must be finite and not negative")
-    require((labels == labels).all(), "a label is NaN")
-    if not weight.all():
-        features, labels, weight = features[weight > 0], labels[weight > 0], weight[weight > 0]
-    classes = np.unique(labels)
-    require(
-        2 <= len(classes) <= MAX_CLASSES,
-        f"need examples of 2 to {MAX_CLASSES} classes, but found {len(classes)}",
-    )
-    return Examples(features, classes.searchsorted(labels), weight, np.array(classes.tolist()))

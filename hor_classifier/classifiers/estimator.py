@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, checked_examples, checked_features, require
+from hor_classifier.classifiers.checks import checked_features, require
 from hor_classifier.classifiers.contract import Classifier, State, log_odds_of, log_softmax
+from hor_classifier.classifiers.training_set import TrainingSet, checked_training_set
 from hor_classifier.errors import InputError
 
 Self = TypeVar("Self", bound="Estimator")
@@ -49,7 +50,7 @@ class Estimator(Classifier):
         """Raise InputError for a setting out of range."""
 
     @abstractmethod
-    def _fit(self, examples: Examples) -> None: ...
+    def _fit(self, examples: TrainingSet) -> None: ...
 
     def _prepare(self) -> None:
         """Check the fitted arrays' values, and derive from them what `_scores` needs."""
@@ -59,7 +60,7 @@ class Estimator(Classifier):
         """Log-posteriors up to a constant for each row, or one column of log-odds."""
 
     def fit(self: Self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        examples = checked_examples(X, y, sample_weight)
+        examples = checked_training_set(X, y, sample_weight)
         self.classes_ = examples.classes
         self._fit(examples)
         self._prepare()

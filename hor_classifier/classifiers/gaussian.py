@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
 from hor_classifier.classifiers.generative import Generative
 from hor_classifier.classifiers.quadric import Boundary, Quadric
+from hor_classifier.classifiers.training_set import TrainingSet
 
 # No class is narrower than this share of a feature's variance over all classes.
 _VARIANCE_FLOOR = 1e-9
@@ -27,7 +28,7 @@ class Gaussian(Generative):
     def _fit_spread(self, deviations: list[Floats], variance: Floats) -> None:
         """Fit to each class's `D`, whose `D.T @ D` is its covariance, given overall variances."""
 
-    def _fit(self, examples: Examples) -> None:
+    def _fit(self, examples: TrainingSet) -> None:
         self.prior_ = examples.class_priors()
         means, deviations = [], []
         for rows in examples.members():

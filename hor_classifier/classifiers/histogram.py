@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
 from hor_classifier.classifiers.generative import Generative
 from hor_classifier.classifiers.knots import place_knots
+from hor_classifier.classifiers.training_set import TrainingSet
 
 
 @dataclass(eq=False)
@@ -32,7 +33,7 @@ class HistogramBayes(Generative):
     def axes(self) -> Mapping[str, str]:
         return {"prior": "class", "levels": "feature bin", "counts": "feature class bin"}
 
-    def _fit(self, examples: Examples) -> None:
+    def _fit(self, examples: TrainingSet) -> None:
         self.prior_ = examples.class_priors()
         self.levels_ = place_knots(examples, self.bins)
         cells = len(self.classes_) * self.bins

@@ -9,7 +9,8 @@ import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.calibrated import Calibrated
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
+from hor_classifier.classifiers.training_set import TrainingSet
 
 _TIE = 1e-9  # Distances this close differ by rounding alone.
 
@@ -30,7 +31,7 @@ class NearestNeighbours(Calibrated):
     def axes(self) -> Mapping[str, str]:
         return {**super().axes(), "examples": "example feature", "votes": "example class"}
 
-    def _fit_decision(self, examples: Examples) -> None:
+    def _fit_decision(self, examples: TrainingSet) -> None:
         self.examples_ = examples.X
         self.votes_ = np.eye(len(examples.classes))[examples.target] * examples.weight[:, None]
 

@@ -7,14 +7,14 @@ import math
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples
+from hor_classifier.classifiers.training_set import TrainingSet
 
 _TAIL = 0.01  # The share of examples beyond each outer knot.
 _ROWS = 40_000  # Plenty to find quantiles.
 _MIN_GAP = 1e-9  # Relative; closer knots differ by rounding alone.
 
 
-def place_knots(examples: Examples, count: int) -> Floats:
+def place_knots(examples: TrainingSet, count: int) -> Floats:
     """`(d, count)` rising quantiles, the classes weighing the same so that a rare one counts.
 
     A feature that needs fewer knots, such as a boolean, repeats its last one.

@@ -8,8 +8,8 @@ import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.calibrated import Calibrated, one_against_rest
-from hor_classifier.classifiers.checks import Examples
 from hor_classifier.classifiers.quadric import Boundary
+from hor_classifier.classifiers.training_set import TrainingSet
 
 
 class LeastSquares(Calibrated):
@@ -18,13 +18,12 @@ class LeastSquares(Calibrated):
     def axes(self) -> Mapping[str, str]:
         return {**super().axes(), "intercept": "score", "weights": "feature score"}
 
-    def _fit_decision(self, examples: Examples) -> None:
+    def _fit_decision(self, examples: TrainingSet) -> None:
         design = np.column_stack([np.ones(len(examples.X)), examples.X])
         weighted = design.T * examples.weight
+        targets = one_against_rest(examples)
         # Of all solutions this gives the shortest, so duplicate columns do no harm.
-        solution = np.linalg.lstsq(weighted @ design, weighted @ one_against_rest(examples), 1e-12)[
-            0
-        ]
+        solution = np.linalg.lstsq(weighted @ design, weighted @ targets, rcond=1e-12)[0]
         self.intercept_: Floats = solution[0]
         self.weights_: Floats = solution[1:]
 

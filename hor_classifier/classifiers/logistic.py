@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
 from hor_classifier.classifiers.estimator import Estimator
 from hor_classifier.classifiers.knots import place_knots, rounded
 from hor_classifier.classifiers.newton import fit_weights
 from hor_classifier.classifiers.quadric import Boundary, Quadric
 from hor_classifier.classifiers.spline import Ramps, Spline
+from hor_classifier.classifiers.training_set import TrainingSet
 from hor_classifier.errors import InputError
 
 _AXES = {
@@ -55,7 +56,7 @@ class Logistic(Estimator):
     def axes(self) -> Mapping[str, str]:
         return {"intercept": "score", **_AXES[self.basis]}
 
-    def _fit(self, examples: Examples) -> None:
+    def _fit(self, examples: TrainingSet) -> None:
         if self.basis == "spline":
             self._fit_spline(examples)
         elif self.basis == "quadratic":
@@ -63,11 +64,11 @@ class Logistic(Estimator):
         else:
             self._fit_linear(examples)
 
-    def _units(self, examples: Examples) -> Floats:
+    def _units(self, examples: TrainingSet) -> Floats:
         """The unit of each feature in which its weights are penalised."""
         return examples.center_and_scale()[1] if self.standardize else np.ones(examples.X.shape[1])
 
-    def _fit_linear(self, examples: Examples) -> None:
+    def _fit_linear(self, examples: TrainingSet) -> None:
         penalty = self.l2 * self._units(examples) ** 2
         glimpse = examples.rows(slice(None, None, len(examples.X) // 100 + 1))
         center, spread = glimpse.center_and_scale()
@@ -78,7 +79,7 @@ class Logistic(Estimator):
         intercept, self.weights_ = fit_weights(examples, np.asarray, penalty)
         self.intercept_ = intercept - center @ self.weights_
 
-    def _fit_quadratic(self, examples: Examples) -> None:
+    def _fit_quadratic(self, examples: TrainingSet) -> None:
         self.center_, units = examples.center_and_scale()[0], self._units(examples)
         width = len(units)
         first, second = np.triu_indices(width)
@@ -93,7 +94,7 @@ class Logistic(Estimator):
         self.quadratic_ = np.zeros((weights.shape[1], width, width))
         self.quadratic_[:, first, second] = weights[width:].T
 
-    def _fit_spline(self, examples: Examples) -> None:
+    def _fit_spline(self, examples: TrainingSet) -> None:
         self.knots_ = rounded(place_knots(examples, self.knot_count))
         gaps = np.diff(self.knots_)
         intercept, rises = fit_weights(examples, Ramps(self.knots_), np.full(gaps.size, self.l2))

@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
 from hor_classifier.classifiers.contract import log_softmax
+from hor_classifier.classifiers.training_set import TrainingSet
 
 # Turns (n, d) features into (n, p) columns.
 Basis = Callable[[Floats], Floats]
@@ -42,7 +43,7 @@ class _Point(NamedTuple):
     fresh: bool  # Whether the Hessian was computed at these weights.
 
 
-def fit_weights(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floats, Floats]:
+def fit_weights(examples: TrainingSet, basis: Basis, penalty: Floats) -> tuple[Floats, Floats]:
     """Minimise the log loss plus `penalty @ w**2 / 2`, with a penalty for each of `p` columns.
 
     Returns intercepts `(scores,)` and weights `(p, scores)`: one score for two classes, else `K`.
@@ -53,7 +54,7 @@ def fit_weights(examples: Examples, basis: Basis, penalty: Floats) -> tuple[Floa
 
 
 def _minimise(
-    examples: Examples, basis: Basis, penalty: Floats, tolerance: float
+    examples: TrainingSet, basis: Basis, penalty: Floats, tolerance: float
 ) -> tuple[Floats, Floats]:
     evaluate = partial(_evaluate, examples, basis, penalty)
     point, previous = _start(examples, basis, penalty), np.inf
@@ -78,7 +79,7 @@ def _minimise(
     return point.weights, point.hessian
 
 
-def _start(examples: Examples, basis: Basis, penalty: Floats) -> _Point:
+def _start(examples: TrainingSet, basis: Basis, penalty: Floats) -> _Point:
     """The solution for a subsample, if there is one that beats the class priors alone."""
     classes = len(examples.classes)
     weights = np.zeros((1 if classes == 2 else classes, len(penalty)))
@@ -102,7 +103,7 @@ def _start(examples: Examples, basis: Basis, penalty: Floats) -> _Point:
 
 
 def _evaluate(
-    examples: Examples, basis: Basis, penalty: Floats, weights: Floats, hessian: Floats | None
+    examples: TrainingSet, basis: Basis, penalty: Floats, weights: Floats, hessian: Floats | None
 ) -> _Point:
     """One pass over the examples, which also computes the Hessian unless it is given."""
     gradient = penalty * weights
@@ -124,7 +125,7 @@ def _evaluate(
     return _Point(weights, loss, gradient, hessian, fresh)
 
 
-def _errors(scores: Floats, block: Examples) -> tuple[Floats, Floats, Floats]:
+def _errors(scores: Floats, block: TrainingSet) -> tuple[Floats, Floats, Floats]:
     """For `(scores, n)` scores: each row's log loss, the posteriors, and those less the truth."""
     if len(scores) == 1:
         # Several times faster than np.logaddexp, and as safe from overflow.

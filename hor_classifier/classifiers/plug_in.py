@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hor_classifier.arrays import Floats
-from hor_classifier.classifiers.checks import checked_examples, checked_features
+from hor_classifier.classifiers.checks import checked_features
 from hor_classifier.classifiers.contract import Classifier, State
+from hor_classifier.classifiers.training_set import checked_training_set
 
 # About the log of the smallest float: a posterior of zero must still have finite log-odds.
 _LOG_FLOOR = -700.0
@@ -29,7 +30,7 @@ class PlugIn(Classifier):
         self.search_grid = getattr(inner, "search_grid", self.search_grid)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> PlugIn:
-        features, target, weight, classes = checked_examples(X, y, sample_weight)
+        features, target, weight, classes = checked_training_set(X, y, sample_weight)
         self.inner.fit(features, classes[target], sample_weight=weight)
         self.classes_ = np.asarray(self.inner.classes_)
         return self

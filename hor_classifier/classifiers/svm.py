@@ -9,9 +9,10 @@ import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.calibrated import Calibrated, one_against_rest
-from hor_classifier.classifiers.checks import Examples, require
+from hor_classifier.classifiers.checks import require
 from hor_classifier.classifiers.knn import squared_distances
 from hor_classifier.classifiers.quadric import Boundary
+from hor_classifier.classifiers.training_set import TrainingSet
 
 _AXES = {
     "linear": {"weights": "feature score"},
@@ -47,7 +48,7 @@ class SupportVectorMachine(Calibrated):
     def axes(self) -> Mapping[str, str]:
         return {**super().axes(), "intercept": "score", **_AXES[self.kernel]}
 
-    def _fit_decision(self, examples: Examples) -> None:
+    def _fit_decision(self, examples: TrainingSet) -> None:
         from sklearn.svm import SVC
 
         targets = one_against_rest(examples)

@@ -11,6 +11,7 @@ import numpy as np
 
 from hor_classifier.arrays import Mask
 from hor_classifier.classifiers import create
+from hor_classifier.classifiers.training_set import MAX_CLASSES
 from hor_classifier.errors import InputError
 from hor_classifier.learning.calibration import fit_calibration
 from hor_classifier.learning.examples import Examples, thin
@@ -24,7 +25,6 @@ from hor_classifier.model import Model
 INNER_FOLDS = 3
 # Enough rows to rank settings and to calibrate, and few enough to try them all in seconds.
 SEARCH_ROWS = 12_000
-MAX_CLASSES = 100
 # The cost of a quadratic fit grows with the fourth power of this; past it, one must be asked for.
 MAX_QUADRATIC_FEATURES = 16
 
