@@ -16,8 +16,9 @@ from hor_classifier.errors import InputError
 from hor_classifier.learning.examples import Examples
 from hor_classifier.learning.gathering import gather_table, row_limit, split_inputs
 from hor_classifier.learning.metrics import Verdicts, class_log_loss, confusion, score
+from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.learning.replay import EvaluationOptions, Outcome, replay
+from hor_classifier.learning.replay import Outcome, replay
 from hor_classifier.learning.streams import Stream
 from hor_classifier.learning.summary import summarize
 from hor_classifier.model import Model

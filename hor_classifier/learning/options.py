@@ -1,12 +1,14 @@
-"""What a user can choose about training, from flags or from the trainer node's parameters."""
+"""What a user can choose about training and scoring, in Python, by flags or by ROS parameters."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hor_classifier.errors import InputError
+from hor_classifier.learning.labels import MATCH_DISTANCE
 
 Setting = bool | int | float | str
 Settings = Mapping[str, Setting]
@@ -31,6 +33,23 @@ class TrainingOptions:
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:
             raise InputError(f"the seed must lie from 0 to {2**31 - 1}, not {self.seed}")
+
+
+@dataclass(frozen=True)
+class EvaluationOptions:
+    """How to score. `snapshots` keeps scans for a report."""
+
+    min_probability: float = 0.5
+    prior: float | None = None
+    match_distance: float = MATCH_DISTANCE
+    snapshots: bool = False
+    jobs: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_probability <= 1:
+            raise InputError(f"min_probability must lie from 0 to 1, not {self.min_probability}")
+        if not 0 < self.match_distance < math.inf:
+            raise InputError(f"the match distance must be above 0 m, not {self.match_distance}")
 
 
 def parse_settings(assignments: Iterable[str]) -> dict[str, Setting]:

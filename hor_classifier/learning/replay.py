@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +9,11 @@ import numpy as np
 
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.detector import Detector
-from hor_classifier.errors import InputError
 from hor_classifier.learning.collector import Collector
 from hor_classifier.learning.examples import Examples
-from hor_classifier.learning.labels import MATCH_DISTANCE, match_people, people_of
+from hor_classifier.learning.labels import match_people, people_of
 from hor_classifier.learning.metrics import CALIBRATED_ABOVE, Verdicts
+from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.learning.snapshots import Reel, Snapshot, errors_at
 from hor_classifier.learning.streams import Stream, detect
 from hor_classifier.model import Model
@@ -22,21 +21,6 @@ from hor_classifier.recordings import Frame, Region
 from hor_classifier.results import Result
 
 _JOIN_EVERY = 1000
-
-
-@dataclass(frozen=True)
-class EvaluationOptions:
-    """How to score. `snapshots` keeps scans for a report."""
-
-    min_probability: float = 0.5
-    prior: float | None = None
-    match_distance: float = MATCH_DISTANCE
-    snapshots: bool = False
-    jobs: int = 1
-
-    def __post_init__(self) -> None:
-        if not 0 < self.match_distance < np.inf:
-            raise InputError(f"the match distance must be above 0 m, not {self.match_distance}")
 
 
 class Outcome(NamedTuple):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.recordings import Region
 
@@ -52,11 +50,11 @@ class Reel:
         self._seen += 1
         if len(self.snapshots) > self.limit:
             self.snapshots, self.stride = self.snapshots[::2], 2 * self.stride
-        self.misses = _distinct(least_likely(self.misses + misses))
-        self.false_alarms = _distinct(least_likely(self.false_alarms + false_alarms)[::-1])
+        self.misses = _distinct(_by_probability(self.misses + misses))
+        self.false_alarms = _distinct(_by_probability(self.false_alarms + false_alarms)[::-1])
 
 
-def least_likely(errors: list[Error]) -> list[Error]:
+def _by_probability(errors: list[Error]) -> list[Error]:
     return sorted(errors, key=lambda error: error.probability)
 
 
@@ -69,5 +67,5 @@ def _distinct(errors: list[Error]) -> list[Error]:
 
 
 def errors_at(places: Points, probability: Floats, snapshot: Snapshot) -> list[Error]:
-    pairs = zip(places.tolist(), np.asarray(probability).tolist(), strict=True)
+    pairs = zip(places.tolist(), probability.tolist(), strict=True)
     return [Error(place, value, snapshot) for place, value in pairs]

@@ -72,7 +72,7 @@ def observe(
     if isinstance(scan, Observation):
         return scan, None
     if observer is None:
-        raise ModelError("this model was fitted to features and cannot read scans")
+        raise ModelError("this model was fitted to features alone, and cannot read scans")
     return observer.observe(scan)
 
 

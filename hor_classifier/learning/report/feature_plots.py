@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from scipy.special import expit
 
 from hor_classifier.arrays import Floats
 from hor_classifier.learning.evaluation import Evaluation, classify_rows
@@ -68,7 +69,7 @@ class Explanation:
         axes = figure.add_subplot(xlabel=self._name(first), ylabel=self._name(second))
         x, y = np.meshgrid(first.values, second.values)
         log_odds = self._log_odds([first.column, second.column], np.c_[x.ravel(), y.ravel()])
-        probability = np.exp(-np.logaddexp(0, -log_odds)).reshape(x.shape)
+        probability = expit(log_odds).reshape(x.shape)
         axes.contourf(x, y, probability, np.linspace(0, 1, 11), cmap="Oranges", alpha=0.3)
         threshold = self._evaluation.options.min_probability
         if probability.min() < threshold < probability.max():
