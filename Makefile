@@ -11,7 +11,7 @@ unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 .PHONY: demo test lint browser models bench accuracy
 
 demo: .venv/installed
-	$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG") $(if $(SCAN_TOPIC),--scan-topic "$$SCAN_TOPIC")
+	@$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG") $(if $(SCAN_TOPIC),--scan-topic "$$SCAN_TOPIC")
 
 test: lint browser
 	$(BIN)/python -m pytest

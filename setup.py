@@ -42,9 +42,9 @@ setup(
     entry_points={
         "console_scripts": [
             "hor-classifier = hor_classifier.cli:main",
-            "classifier_node = hor_classifier.ros.classifier_node:main",
-            "trainer_node = hor_classifier.ros.trainer_node:main",
-            "player_node = hor_classifier.ros.player_node:main",
+            "classifier_node = hor_classifier.ros.__main__:classifier_node",
+            "trainer_node = hor_classifier.ros.__main__:trainer_node",
+            "player_node = hor_classifier.ros.__main__:player_node",
         ]
     },
 )

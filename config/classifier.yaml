@@ -10,6 +10,7 @@
 
     input: scan             # or features, to classify another node's ~/features
     scan_topics: [scan]     # several scanners need a target_frame to be fused
+    features_topic: features
 
     target_frame: ""        # such as odom or base_link; empty needs no transforms
     transform_timeout: 0.2  # seconds for which a scan waits for a late transform

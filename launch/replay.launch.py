@@ -10,7 +10,7 @@ from launch_ros.actions import Node
 from launch_ros.substitutions import FindPackageShare
 
 from hor_classifier.recordings.bag import open_bag, read_scans
-from hor_classifier.ros.launching import node_actions, pass_on_failure, tf_remappings
+from hor_classifier.ros.launching import describe, node_actions, pass_on_failure, tf_remappings
 from hor_classifier.ros.player_node import NAME, PlayerSettings
 from hor_classifier.ros.settings import Settings
 from launch import LaunchContext, LaunchDescription
@@ -43,12 +43,10 @@ def first_frame(path: Path) -> str:
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(
-        [
-            DeclareLaunchArgument("rviz", default_value="false", description="Also start RViz."),
-            SetLaunchConfiguration("use_sim_time", "true"),
-            *node_actions("classifier_node", "hor_classifier", Settings, on_exit=end_replay),
-            *node_actions("player_node", NAME, PlayerSettings, on_exit=end_replay),
-            OpaqueFunction(function=rviz, condition=IfCondition(LaunchConfiguration("rviz"))),
-        ]
+    return describe(
+        DeclareLaunchArgument("rviz", default_value="false", description="Also start RViz."),
+        SetLaunchConfiguration("use_sim_time", "true"),
+        *node_actions("classifier_node", "hor_classifier", Settings, on_exit=end_replay),
+        *node_actions("player_node", NAME, PlayerSettings, on_exit=end_replay),
+        OpaqueFunction(function=rviz, condition=IfCondition(LaunchConfiguration("rviz"))),
     )

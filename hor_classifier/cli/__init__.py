@@ -10,10 +10,13 @@ import argparse
 import logging
 import os
 import re
+import shlex
+import shutil
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from hor_classifier import __version__
@@ -53,6 +56,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGINT
     finally:
         signal.signal(signal.SIGTERM, on_terminate)
+
+
+def invocation() -> str:
+    """How to begin a suggested command. After `make demo`, the program is not on the PATH."""
+    is_off_path = Path(sys.argv[0]).name == PROGRAM and not shutil.which(PROGRAM)
+    return shlex.quote(sys.argv[0]) if is_off_path else PROGRAM
 
 
 def printable(text: str) -> str:

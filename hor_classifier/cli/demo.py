@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from hor_classifier.cli import options
+from hor_classifier.cli import invocation, options, printable
 from hor_classifier.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,12 +24,16 @@ LINES = 15  # about how many of the node's answers are printed
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "bag", nargs="?", type=Path, metavar="BAG", help="run the shipped model on this bag instead"
+        "bag",
+        nargs="?",
+        type=options.user_path,
+        metavar="BAG",
+        help="run the shipped model on this bag instead",
     )
     options.add_scan_topic(parser)
     parser.add_argument(
         "--output",
-        type=Path,
+        type=options.user_path,
         default=Path("hor_demo"),
         metavar="FOLDER",
         help="where the model and the report go (default: hor_demo)",
@@ -37,18 +41,37 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hor_classifier.recordings import Recording
-
     if args.bag:
-        recording = Recording(args.bag.expanduser(), args.scan_topic)
-        _play(recording, "default")
-        _report(recording, "default", args.output)
+        _try_bag(args.bag, args.scan_topic, args.output)
         return
     with TemporaryDirectory() as folder:
         tour, unseen = _simulate(Path(folder))
         model_file = _train(tour, args.output)
         _play(unseen, model_file)
         _report(unseen, model_file, args.output)
+
+
+def _try_bag(path: Path, scan_topic: str | None, output: Path) -> None:
+    from hor_classifier.recordings import Recording
+    from hor_classifier.recordings.bag import LASER_SCAN, open_bag
+    from hor_classifier.recordings.labels import LABEL_TYPES, LABELS_TOPIC
+    from hor_classifier.recordings.survey import survey
+
+    with open_bag(path) as bag:
+        if not scan_topic and len(choices := bag.scan_topics()) > 1:
+            scan_topic = choices[0].name
+            print(f"This bag has {len(choices)} scan topics; playing {printable(scan_topic)}.")
+            print("Choose another with --scan-topic, or with SCAN_TOPIC= for make.")
+        if bag.scan_topic(scan_topic).type != LASER_SCAN:
+            raise InputError(f"{path} holds features; the demo needs scans")
+        is_labelled = bag.find(LABELS_TOPIC, *LABEL_TYPES)
+    _play(recording := Recording(path, scan_topic), "default")
+    if is_labelled:
+        _report(recording, "default", output)
+    else:
+        _announce("Done. To save every detection, or to make a model of your own")
+        for command in survey(path, scan_topic).commands:
+            print(invocation(), printable(command))
 
 
 def _simulate(folder: Path) -> tuple[Recording, Recording]:
@@ -79,12 +102,10 @@ def _train(tour: Recording, output: Path) -> str:
 
 
 def _play(recording: Recording, model_file: str) -> None:
-    from hor_classifier.recordings.bag import LASER_SCAN, open_bag
+    from hor_classifier.recordings.bag import open_bag
 
     with open_bag(recording.bag) as bag:
         topic = bag.scan_topic(recording.scan_topic)
-    if topic.type != LASER_SCAN:
-        raise InputError(f"{recording} holds features; the demo needs scans")
     if find_spec("rclpy"):
         from hor_classifier.ros.client import people_heard
 
@@ -131,13 +152,7 @@ def _report(recording: Recording, model_file: str, output: Path) -> None:
     from hor_classifier.model import Model
 
     _announce("Scoring the model against the recording's labels")
-    try:
-        evaluation = evaluate(
-            [recording], Model.load(model_file), EvaluationOptions(snapshots=True)
-        )
-    except InputError as error:  # Most bags have no labels.
-        print(f"No report: {error}")
-        return
+    evaluation = evaluate([recording], Model.load(model_file), EvaluationOptions(snapshots=True))
     output.mkdir(parents=True, exist_ok=True)
     write_report(path := output.resolve() / "report.html", evaluation)
     print(f"{evaluation.summary()}\nOpen {path.as_uri()}")

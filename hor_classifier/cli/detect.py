@@ -5,7 +5,6 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import TypeVar
 
 from hor_classifier.cli import options
@@ -15,7 +14,10 @@ T = TypeVar("T")
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "input", type=Path, metavar="INPUT", help="a bag of scans or features, or a CSV table"
+        "input",
+        type=options.user_path,
+        metavar="INPUT",
+        help="a bag of scans or features, or a CSV table",
     )
     options.add_scan_topic(parser)
     options.add_model(parser)

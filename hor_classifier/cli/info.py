@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from hor_classifier.cli import PROGRAM, printable
+from hor_classifier.cli import invocation, options, printable
 from hor_classifier.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("bag", type=Path, metavar="BAG", help="a ROS 1 or ROS 2 bag")
+    parser.add_argument("bag", type=options.user_path, metavar="BAG", help="a ROS 1 or ROS 2 bag")
 
 
 def run(args: Namespace) -> None:
@@ -22,7 +21,7 @@ def run(args: Namespace) -> None:
         "Scanners": found.scanners,
         "Labels": found.labels,
         "Looks wrong": found.problems,
-        "Next": [f"{PROGRAM} {command}" for command in found.commands],
+        "Next": [f"{invocation()} {command}" for command in found.commands],
     }
     for heading, lines in sections.items():
         print(heading, *map(printable, lines or ["none"]), sep="\n  ")

@@ -5,18 +5,19 @@ from __future__ import annotations
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
-from hor_classifier.cli import PROGRAM, options
+from hor_classifier.cli import invocation, options
 from hor_classifier.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("bag", type=Path, metavar="BAG", help="people walking past a parked robot")
+    parser.add_argument(
+        "bag", type=options.user_path, metavar="BAG", help="people walking past a parked robot"
+    )
     options.add_scan_topic(parser)
     parser.add_argument(
         "--output",
-        type=Path,
+        type=options.user_path,
         required=True,
         metavar="NEW_BAG",
         help="folder for the labelled bag; its preview is NEW_BAG/preview.png",
@@ -57,4 +58,4 @@ def run(args: Namespace) -> None:
     print(f"Of {len(seen)} scans, {walkers} show a walker and {doubts} something doubtful.")
     print("Anyone who never left their place counts as furniture.")
     print(f"Check {args.output / 'preview.png'} by eye, then run:")
-    print(" ", shlex.join([PROGRAM, "train", str(args.output), "--output", "model.yaml"]))
+    print(" ", invocation(), shlex.join(["train", str(args.output), "--output", "model.yaml"]))

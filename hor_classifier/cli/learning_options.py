@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from pathlib import Path
+
+from hor_classifier.cli import options
 
 
 def add_examples(parser: ArgumentParser) -> None:
@@ -36,5 +37,8 @@ def add_json(parser: ArgumentParser) -> None:
 
 def add_report(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--report", type=Path, metavar="HTML", help="also write a self-contained page of plots"
+        "--report",
+        type=options.user_path,
+        metavar="HTML",
+        help="also write a self-contained page of plots",
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,11 @@ def probability(text: str) -> float:
     return value
 
 
+def user_path(text: str) -> Path:
+    """An argparse type. A shell leaves the ~ in `--output=~/model.yaml`, and in quotes."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's raises for an unknown user.
+
+
 def add_scan_topic(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scan-topic", metavar="TOPIC", help="topic of scans or features, if the bag has several"
@@ -29,6 +35,7 @@ def add_scan_topic(parser: ArgumentParser) -> None:
 def add_model(parser: ArgumentParser, role: str = "model to run") -> None:
     parser.add_argument(
         "--model",
+        type=os.path.expanduser,
         default="default",
         help=f"{role}: a file, or one of default, single_scan and naive_bayes",
     )
@@ -78,7 +85,7 @@ def add_inputs(
     parser.add_argument(
         "inputs",
         nargs="*",
-        type=Path,
+        type=user_path,
         metavar="INPUT",
         help=kinds,
     )
@@ -86,7 +93,7 @@ def add_inputs(
         "--background",
         action="append",
         default=[],
-        type=Path,
+        type=user_path,
         metavar="BAG",
         help="a bag with nobody in it; may be repeated",
     )
@@ -110,7 +117,7 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
 
 def add_csv_output(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--output", type=Path, metavar="CSV", help="file to write (default: standard output)"
+        "--output", type=user_path, metavar="CSV", help="file to write (default: standard output)"
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from hor_classifier.cli import learning_options, options
 from hor_classifier.errors import InputError
@@ -11,7 +10,9 @@ from hor_classifier.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs(parser)
-    parser.add_argument("--output", type=Path, required=True, metavar="YAML", help="model to write")
+    parser.add_argument(
+        "--output", type=options.user_path, required=True, metavar="YAML", help="model to write"
+    )
     parser.add_argument("--classifier", default="logistic", help="(default: logistic)")
     parser.add_argument(
         "--set",

@@ -13,6 +13,7 @@ import numpy as np
 
 from hor_classifier.arrays import Mask
 from hor_classifier.classifiers import create
+from hor_classifier.errors import InputError
 from hor_classifier.learning.evaluation import EvaluationOptions, evaluate_outcomes
 from hor_classifier.learning.examples import Examples, thin
 from hor_classifier.learning.fitting import fit_model, positive_class
@@ -78,8 +79,10 @@ def compare(
     folds: int = 5,
 ) -> Comparison:
     """Score each classifier on the inputs' own segments or rows; nothing is simulated."""
+    if folds < 2:
+        raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
     for name in classifiers:
-        create(name)  # Refuses an unknown name before the long work.
+        create(name, **options.settings)  # Refuses a bad name or setting before the long work.
     examples = thin(gather_inputs(inputs, options).examples, COMPARED_ROWS, options.seed)
     positive = positive_class(examples, options)
     held_out, kind = make_folds(examples, folds)

@@ -15,7 +15,7 @@ _SETS = {"single_scan": SCAN_FEATURES, "textbook": TEXTBOOK_FEATURES}
 def choose_features(wanted: Sequence[str], available: tuple[str, ...]) -> tuple[str, ...]:
     """Expand `wanted`: feature names, the name of a set, or `default`: all that were recorded."""
     default = DEFAULT_FEATURES if available == FEATURES else available
-    expansions = {**_SETS, "default": default, **{name: (name,) for name in available}}
+    expansions = {**_SETS, **{name: (name,) for name in available}, "default": default}
     names = (name for each in wanted for name in expansions.get(each, (each,)))
     chosen = tuple(dict.fromkeys(names)) or default
     columns_of(chosen, available, "the input")

@@ -25,8 +25,6 @@ def make_folds(examples: Examples, count: int) -> Folds:
     Folds are whole recordings where those share out every class well. Otherwise fold `i` is the
     `i`-th block of time of every recording.
     """
-    if count < 2:
-        raise InputError(f"cross-validation needs at least 2 folds, not {count}")
     classes, label = np.unique(examples.labels, return_inverse=True)
     recording = np.unique(examples.recording, return_inverse=True)[1]
     ways: dict[str, Callable[[], Ints]] = {

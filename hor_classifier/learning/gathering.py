@@ -72,7 +72,7 @@ def gather_inputs(inputs: Sequence[Recording | Path], options: TrainingOptions) 
 
 def split_inputs(inputs: Sequence[Recording | Path]) -> tuple[list[Path], list[Stream]]:
     """The tables and the recordings among the inputs; exactly one of the two is empty."""
-    tables = [each for each in inputs if isinstance(each, Path)]
+    tables = [Path(each) for each in inputs if not isinstance(each, Recording)]
     streams = [Stream.of(each) for each in inputs if isinstance(each, Recording)]
     if not inputs:
         raise InputError("give at least one labelled recording, background recording or table")

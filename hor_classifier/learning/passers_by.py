@@ -32,8 +32,8 @@ class _Trail:
         self.walked += (speed > MIN_SPEED) * speed * (stamp_ns - self.stamp_ns) / 1e9
         self.strayed = max(self.strayed, abs(place - self.start))
         self.stamp_ns, self.places[number] = stamp_ns, place
-        if not self.is_walker:
-            self.places.pop(number - MAX_WAIT, None)
+        if not self.is_walker and len(self.places) > MAX_WAIT:
+            del self.places[next(iter(self.places))]
 
     @property
     def is_walker(self) -> bool:
@@ -57,11 +57,12 @@ def without_passers_by(stream: Stream) -> Stream:
 def _walkers(stream: Stream) -> list[_Trail]:
     detector = Detector.load()
     walkers: dict[int, _Trail] = {}
-    trails: dict[int, _Trail] = {}
+    trails_of: dict[str, dict[int, _Trail]] = {}  # by scanner, as each is tracked on its own
     for number, frame, result in stream.play(partial(detect, detector)):
         people, stamp_ns = result.people, frame.scan.stamp_ns
         speeds = abs(people.velocity) * (people.probability > MIN_PROBABILITY)
-        previous, trails = trails, {}
+        previous = trails_of.get(frame.scan.frame_id, {})
+        trails = trails_of[frame.scan.frame_id] = {}
         tracks = zip(people.id.tolist(), people.position.tolist(), speeds.tolist(), strict=True)
         for identity, place, speed in tracks:
             trail = trails[identity] = previous.get(identity) or _Trail(place, stamp_ns)

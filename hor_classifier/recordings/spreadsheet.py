@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
@@ -83,6 +83,14 @@ class Sheet:
         except csv.Error as error:
             raise self.error(f"what follows is not CSV ({error})") from None
 
+    def without_numbers(self, columns: Iterable[int]) -> list[int]:
+        """Those of these columns in which no cell is a number."""
+        left = list(columns)
+        for row in self.rows():
+            if not (left := [column for column in left if not _NUMBER.fullmatch(row[column])]):
+                break
+        return left
+
     def number(self, row: Sequence[str], column: int) -> float:
         value = float(self._numeral(row, column))
         if not math.isfinite(value):
@@ -129,11 +137,10 @@ class Sheet:
         """The delimiter, line and cells of the early row with the most words: titles have few."""
         try:
             candidates = [
-                (delimiter, number, [cell.strip() for cell in cells])
+                (delimiter, number, cells)
                 for number, line in enumerate(islice(self._lines(), _HEADER_WITHIN_LINES), 1)
-                for delimiter in ",;\t"
-                for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-                if any(map(str.strip, cells))
+                for delimiter, cells in _splittings(line)
+                if any(cells)
             ]
         except csv.Error as error:
             raise InputError(f"{self.path} is not CSV ({error})") from None
@@ -145,6 +152,21 @@ class Sheet:
         while not names[-1]:
             names.pop()
         return delimiter, number, names
+
+
+def _splittings(line: str) -> list[tuple[str, list[str]]]:
+    """By each delimiter that gives the most numbers, lest a wordy note pass for a header."""
+    rows = {
+        delimiter: [cell.strip() for cell in cells]
+        for delimiter in ",;\t"
+        for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    }
+    most = max(map(_count_numbers, rows.values()))
+    return [(delimiter, row) for delimiter, row in rows.items() if _count_numbers(row) == most]
+
+
+def _count_numbers(cells: list[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
 
 
 def _count_words(cells: list[str]) -> int:

@@ -36,7 +36,8 @@ class Survey:
     commands: list[str] = field(default_factory=list)
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, scan_topic: str | None = None) -> Survey:
+    """Of one scan topic, or of all."""
     found = Survey()
     with open_bag(path) as bag:
         width = max((len(topic.name) for topic in bag.topics), default=0)
@@ -45,7 +46,7 @@ def survey(path: Path) -> Survey:
         found.problems = [f"{name} holds no message" for name in silent]
         if not bag.scan_topics():
             found.problems.append("no topic holds a LaserScan")
-        for topic in bag.scan_topics():
+        for topic in [bag.scan_topic(scan_topic)] if scan_topic else bag.scan_topics():
             if topic.messages:
                 _survey_scanners(bag, topic, found)
                 _survey_labels(bag, topic, found)

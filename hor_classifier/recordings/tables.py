@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from hor_classifier.arrays import Floats
 from hor_classifier.errors import InputError
 from hor_classifier.perception.observer import FEATURES
+from hor_classifier.recordings.bag import warn_once
 from hor_classifier.recordings.spreadsheet import Sheet, column_key
 
 RESERVED = ("label", "recording", "stamp_ns", "frame_id", "x", "y", "z")
@@ -42,11 +43,11 @@ class Table:
 
 
 def read_table(path: str | Path) -> Table:
-    """Read a CSV table. Every named column that is not reserved is a feature."""
+    """Read a CSV table. Every named column is a feature, unless reserved or without numbers."""
     sheet = Sheet(Path(path))
-    columns = [i for i, name in enumerate(sheet.names) if name and column_key(name) not in RESERVED]
-    if not columns:
-        raise InputError(f"{path} has no feature column, only {', '.join(sheet.names)}")
+    if next(sheet.rows(), None) is None:
+        raise InputError(f"{path} has no rows below its header")
+    columns = _feature_columns(sheet)
     label, recording, stamp = map(sheet.column, ("label", "recording", "stamp_ns"))
     values, stamps = array("d"), array("q")
     labels, recordings = [], []
@@ -58,8 +59,6 @@ def read_table(path: str | Path) -> Table:
             recordings.append(row[recording])
         if stamp is not None:
             stamps.append(sheet.stamp(row, stamp))
-    if not values:
-        raise InputError(f"{path} has no rows below its header")
     return Table(
         Path(path),
         tuple(_feature_name(sheet.names[column]) for column in columns),
@@ -68,6 +67,18 @@ def read_table(path: str | Path) -> Table:
         np.array(recordings) if recordings else None,
         np.array(stamps) if stamps else None,
     )
+
+
+def _feature_columns(sheet: Sheet) -> list[int]:
+    """Notes are left out. Text under the name of a feature that the node computes is a mistake."""
+    keys = {index: column_key(name) for index, name in enumerate(sheet.names) if name}
+    notes = sheet.without_numbers(i for i, key in keys.items() if key not in (*RESERVED, *FEATURES))
+    columns = [index for index, key in keys.items() if key not in RESERVED and index not in notes]
+    if not columns:
+        raise InputError(f"{sheet.path} has no feature column, only {', '.join(sheet.names)}")
+    for index in notes:
+        warn_once(f"{sheet.path}: the column {sheet.names[index]!r} has no numbers, so is left out")
+    return columns
 
 
 def _feature_name(cell: str) -> str:

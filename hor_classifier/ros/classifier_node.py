@@ -104,7 +104,3 @@ def _serve() -> None:
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(2)
     process.spin(node)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -25,13 +25,15 @@ from sensor_msgs.msg import LaserScan
 from hor_classifier.perception.scan import Scan
 
 PATIENCE = 30.0  # s
-CLASSIFIER = ("-m", "hor_classifier.ros.classifier_node")
+CLASSIFIER = ("-m", "hor_classifier.ros", "classifier_node")
 
 
 def people_heard(scans: Iterable[Scan], model_file: str) -> Iterator[list[complex]]:
     """Where a new node finds people in each scan, played as fast as it answers."""
     model = f"model_file:={json.dumps(model_file, ensure_ascii=False)}"  # ROS reads it as YAML.
-    with isolated_ros() as namespace, node_process("-r", f"__ns:={namespace}", "-p", model):
+    # Its warnings, of outputs that are off and of a wait for scans, do not apply to this use.
+    arguments = ("-p", model, "--log-level", "error")
+    with isolated_ros() as namespace, node_process("-r", f"__ns:={namespace}", *arguments):
         client = Client(namespace)
         heard = client.listen("hor_classifier/people", PoseArray)
         client.connect(client.scanner)

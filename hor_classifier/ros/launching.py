@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any, List  # noqa: UP035
 
 import yaml
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction
 from launch.conditions import IfCondition
 from launch.events.process import ProcessExited
+from launch.logging import get_logger
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from launch import LaunchContext
+from hor_classifier.ros.parameters import misspellings
+from launch import LaunchContext, LaunchDescription
 
 
 def node_actions(executable: str, name: str, settings: Any, **options: Any) -> list[Any]:
@@ -50,6 +52,12 @@ def node_actions(executable: str, name: str, settings: Any, **options: Any) -> l
     return [*arguments, OpaqueFunction(function=start)]
 
 
+def describe(*actions: Any) -> LaunchDescription:
+    """Scoped, or our empty defaults would replace those of files included later, such as Nav2's."""
+    group = GroupAction([*actions, OpaqueFunction(function=_warn_of_typos, args=[actions])])
+    return LaunchDescription([group])
+
+
 def tf_remappings(context: LaunchContext) -> list[tuple[str, str]]:
     wanted = IfCondition(context.launch_configurations["namespace_tf"] or "false").evaluate(context)
     return [("/tf", "tf"), ("/tf_static", "tf_static")] if wanted else []
@@ -59,6 +67,13 @@ def pass_on_failure(event: ProcessExited, context: LaunchContext) -> None:
     """An `on_exit` handler. Without it, `ros2 launch` ends with status 0 whatever happened."""
     if event.returncode and not context.is_shutdown:
         raise RuntimeError(f"{event.process_name} failed with status {event.returncode}")
+
+
+def _warn_of_typos(context: LaunchContext, actions: list[Any]) -> None:
+    """Launch ignores an argument that nothing declares."""
+    names = [action.name for action in actions if isinstance(action, DeclareLaunchArgument)]
+    for doubt in misspellings(context.launch_configurations, names):
+        get_logger("hor_classifier").warning(doubt)
 
 
 def _value(text: str, kind: type) -> ParameterValue:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
@@ -64,11 +64,18 @@ def not_live(old: Settings, new: Settings) -> list[str]:
     return [field.name for field in changed if not field.metadata["live"]]
 
 
+def misspellings(given: Iterable[str], names: list[str]) -> Iterator[str]:
+    """A warning for each name `given` that resembles one of `names`, or is its first word."""
+    for name in sorted(set(given).difference(names)):
+        alike = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.8)
+        longer = [known for known in names if known.startswith(f"{name.lower()}_")]
+        for meant in (alike or longer)[:1]:
+            yield f"there is no parameter {name}; did you mean {meant}?"
+
+
 def _doubts(node: Node, names: list[str]) -> Iterator[str]:
     """Settings that ROS ignores in silence. Not errors, since files are shared with other nodes."""
-    for name in overrides(node).keys() - names:
-        for meant in difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.8):
-            yield f"there is no parameter {name}; did you mean {meant}?"
+    yield from misspellings(overrides(node), names)
     bare_name = re.compile(rf"^/?{node.get_name()}:".encode(), re.MULTILINE)
     for path in parameter_files():
         if node.get_namespace() != "/" and bare_name.search(path.read_bytes()):

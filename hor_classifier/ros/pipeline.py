@@ -133,9 +133,10 @@ class Pipeline:
 
 def _input_topics(node: Node, settings: Settings) -> list[str]:
     """Checked here, since rclpy would hide the reason if subscribing failed on activation."""
-    topics = settings.scan_topics if settings.input == "scan" else ("features",)
-    if not topics:
-        raise InputError("scan_topics names no topic")
+    topics = settings.scan_topics if settings.input == "scan" else (settings.features_topic,)
+    if not any(topics):
+        name = "scan_topics" if settings.input == "scan" else "features_topic"
+        raise InputError(f"{name} names no topic")
     try:
         for topic in filter(None, [*topics, settings.map_topic]):
             validate_topic_name(topic)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -135,7 +134,3 @@ def _play() -> None:
     while player.settings.loop and not process.is_stopping():
         player.play()
     time.sleep(0.5)  # The last scan is still on its way through the classifier.
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -17,6 +17,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from hor_classifier.errors import InputError
+from hor_classifier.ros import ENDING_SIGNALS
 
 STEADY = Clock(clock_type=ClockType.STEADY_TIME)  # for timers: simulated time may stand still
 
@@ -32,6 +33,7 @@ def run(name: str, work: Callable[[], None], *, endless: bool = False) -> int:
         (lambda number, _: _signals.append(number)) if endless else signal.default_int_handler
     )
     try:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)  # Held back during the imports.
         start_ros()
         work()
     except (InputError, OSError) as error:
@@ -79,5 +81,5 @@ def start_ros(context: rclpy.Context | None = None) -> None:
 
 
 def _on_signal(handler: Any) -> None:
-    for number in signal.SIGINT, signal.SIGTERM:
+    for number in ENDING_SIGNALS:
         signal.signal(number, handler)

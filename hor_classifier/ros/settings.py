@@ -33,6 +33,7 @@ class Settings:
     )
     input: str = parameter("scan", "What the node reads: scan or features.")
     scan_topics: tuple[str, ...] = parameter(("scan",), "The LaserScan topics to read.")
+    features_topic: str = parameter("features", "The cloud of features to read.")
     target_frame: str = parameter(
         "", "Level frame in which people are fused and published. Empty keeps each scan's frame."
     )

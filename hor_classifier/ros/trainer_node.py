@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,7 +82,3 @@ def _train() -> None:
     trained = train(inputs, given.options())
     trained.model.save(output)
     node.get_logger().info(f"wrote {output}\n{trained.summary()}")
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -38,10 +38,19 @@ def test_an_unlabelled_bag_gives_the_same_with_and_without_ros(tmp_path, monkeyp
     write_bag(bag := tmp_path / "my bag", frames)
     output = run_demo(bag, "--output", tmp_path / "demo")
     assert f"{len(frames) - 1} scans answered" in output
-    assert "No report" in output
+    assert f"hor-classifier label '{bag}' --output labelled" in output
 
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
     assert cli.main(["demo", str(bag)]) == 0
     offline = capsys.readouterr().out
     assert "ROS is not available" in offline
     assert answers(offline) == answers(output)
+
+
+def test_of_several_scanners_it_plays_the_first_and_says_so(shared_data, monkeypatch, capsys):
+    monkeypatch.setattr(demo, "find_spec", lambda name: None)
+    assert cli.main(["demo", str(shared_data / "formats" / "two_scanners.bag")]) == 0
+    output = capsys.readouterr().out
+    assert "playing /front_scan" in output
+    assert "331 scans answered" in output
+    assert "/rear_scan" not in output

@@ -1,6 +1,7 @@
 """Runs the launch_testing files beside this one. They need the package built by colcon."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -15,6 +16,18 @@ from ament_index_python import get_packages_with_prefixes
 
 if "hor_classifier" not in get_packages_with_prefixes():
     pytest.skip("no sourced workspace holds hor_classifier", allow_module_level=True)
+
+ROBOT = """
+from harness import describe
+from launch import LaunchDescription
+from launch.actions import DeclareLaunchArgument, LogInfo
+from launch.substitutions import LaunchConfiguration
+
+def generate_launch_description():
+    include, _ = describe("classifier", model_file="absent").entities
+    later = DeclareLaunchArgument("params_file", default_value="nav2.yaml")
+    return LaunchDescription([include, later, LogInfo(msg=LaunchConfiguration("params_file"))])
+"""
 
 
 @pytest.fixture
@@ -50,3 +63,14 @@ def test_ros2_launch_fails_with_the_reason(run, arguments, reason):
     done = run("ros2", "launch", "hor_classifier", *arguments)
     assert done.returncode == 1
     assert reason in done.stdout + done.stderr
+
+
+def test_a_misspelt_argument_draws_a_warning(run):
+    arguments = ["bag:=absent", "model:=mine.yaml", "scan_topic:=/front"]
+    log = run("ros2", "launch", "hor_classifier", "replay.launch.py", *arguments).stdout
+    assert re.findall(r"did you mean (\w+)", log) == ["model_file", "scan_topics"]
+
+
+def test_defaults_do_not_leak_into_the_launch_file_that_includes_ours(run, tmp_path):
+    (tmp_path / "robot.launch.py").write_text(ROBOT)
+    assert "nav2.yaml" in run("ros2", "launch", "robot.launch.py").stdout

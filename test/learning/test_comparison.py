@@ -3,6 +3,7 @@ import pytest
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from hor_classifier import InputError
 from hor_classifier.learning.comparison import compare
 from hor_classifier.learning.training import TrainingOptions, train
 
@@ -52,3 +53,14 @@ def test_the_classifier_that_suits_the_data_comes_first(write_table):
     assert results["qda"]["accuracy"]["mean"] > 0.9 > results["lda"]["accuracy"]["mean"]
     assert len(results["qda"]["f1"]["by_fold"]) == 4
     assert "over 4 folds" in comparison.summary()
+
+
+@pytest.mark.parametrize(
+    ("classifiers", "settings", "folds", "message"),
+    [(["lda"], {}, 1, "at least 2 folds"), (["logistic", "lda"], {"l2": 1}, 5, "its settings are")],
+)
+def test_bad_options_are_refused_before_any_input_is_read(
+    tmp_path, classifiers, settings, folds, message
+):
+    with pytest.raises(InputError, match=message):
+        compare([tmp_path / "absent.csv"], classifiers, TrainingOptions(settings=settings), folds)

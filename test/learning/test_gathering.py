@@ -70,3 +70,13 @@ def test_tables_and_recordings_do_not_mix(write_table, people_bag):
 def test_an_unknown_feature_is_named(people_bag):
     with pytest.raises(InputError, match=r"lacks the features colour; it has .*width"):
         gather_inputs([Recording(people_bag)], TrainingOptions(features=("width", "colour")))
+
+
+def test_a_column_named_default_does_not_hide_the_others(write_table):
+    table = write_table(size=[1, 2], default=[0, 1], label=["a", "b"])
+    assert gather_inputs([table], TrainingOptions()).examples.names == ("size", "default")
+
+
+def test_a_table_may_be_named_by_a_string(write_table):
+    table = write_table(size=[1, 2], label=["a", "b"])
+    assert len(gather_inputs([str(table), table], TrainingOptions()).examples) == 4

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -31,3 +32,15 @@ def test_furniture_and_legs_fixed_to_the_robot_stay_counter_examples(empty_bag):
     frames = list(map(with_legs, read_frames(Recording(empty_bag, background=True))))
     stream = without_passers_by(Stream("robot", partial(iter, frames), background=True))
     assert not any(frame.region.holes for frame in stream.frames())
+
+
+def test_a_passer_by_is_found_where_two_scanners_take_turns():
+    def holes(frames):
+        stream = without_passers_by(Stream("hall", partial(iter, frames), background=True))
+        return [frame.region.holes for frame in stream.frames()]
+
+    front = [Frame(frame.scan, np.empty(0, complex)) for frame in simulate(2, seconds=8)]
+    rear = [replace(frame, scan=replace(frame.scan, frame_id="rear")) for frame in front]
+    alone, mixed = holes(front), holes(list(chain(*zip(front, rear, strict=True))))
+    assert any(alone)
+    assert mixed[::2] == mixed[1::2] == alone

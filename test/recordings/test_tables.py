@@ -49,6 +49,20 @@ def test_tables_as_people_save_them_read_like_the_clean_one(read, saved):
     assert table.recording is None
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "label;width;Notes\nperson;0,5;red coat, hat, bag, stick, dog\npost;2;\n",
+        'label,width,Notes\nperson,0.5,\npost,2,"red; tall; thin; bent; old"\n',
+    ],
+)
+def test_a_column_of_notes_is_left_out_with_a_warning(tmp_path, caplog, saved):
+    (path := tmp_path / "table.csv").write_text(saved)
+    table = read_table(path)
+    assert (table.names, table.features.tolist()) == (("width",), [[0.5], [2]])
+    assert "'Notes' has no numbers" in caplog.text
+
+
 def test_a_class_has_one_name_however_it_is_spelled(read):
     assert read("label;a\n1;0\n1.0;0\n1,0;0\n10;0\n;0").labels.tolist() == [*"111", "10", ""]
 
@@ -63,7 +77,8 @@ def test_a_class_has_one_name_however_it_is_spelled(read):
         ("a,A\n1,2", "two columns"),
         ("a,b\n1,2\n\n1,", "line 4: b is ''"),
         ("label,b\nx,1\nTotal,1", "totals"),
-        ("a,b\n1,nan", "not a number"),
+        ("a,b\n1,nan\n1,2", "not a number"),
+        ("a,width\n1,0.1 m", "not a number"),
         ("a,b\n1,1e999", "too large"),
         ("a,b\n1,5,2,5", "4 cells"),
         ("a;b\n1,5;1.234", "thousands"),

@@ -44,7 +44,7 @@ def test_a_real_recording(start_node, shared_data, expect, assert_posteriors):
 def test_a_second_node_on_the_features_finds_the_same(start_node, scans, expect, assert_posteriors):
     first = start_node()
     features = f"{first.client.get_namespace()}/hor_classifier/features"
-    second = start_node("-r", f"features:={features}", input="features")
+    second = start_node(input="features", features_topic=features)
     outputs = f"{second.client.get_namespace()}/hor_classifier"
     tracks = [first.listen("tracks"), first.client.listen(f"{outputs}/tracks", PointCloud2)]
     posteriors = first.client.listen(f"{outputs}/posteriors", PointCloud2)

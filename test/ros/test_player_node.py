@@ -18,7 +18,7 @@ from hor_classifier.ros.player_node import LATCHED
 def play(node, bag, *ros_args):
     namespace = f"__ns:={node.client.get_namespace()}"
     arguments = ["-r", namespace, "-p", f"bag:='{bag}'", *ros_args]
-    return node_process(*arguments, program=["-m", "hor_classifier.ros.player_node"])
+    return node_process(*arguments, program=["-m", "hor_classifier.ros", "player_node"])
 
 
 def test_a_looping_bag_under_simulated_time(start_node, bag, expect, assert_posteriors):

@@ -9,7 +9,7 @@ pytest.importorskip("rclpy")
 from hor_classifier import cli
 from hor_classifier.ros.client import node_process
 
-TRAINER = ("-m", "hor_classifier.ros.trainer_node")
+TRAINER = ("-m", "hor_classifier.ros", "trainer_node")
 
 
 @pytest.fixture
