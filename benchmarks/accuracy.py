@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -15,8 +15,10 @@ from hor_classifier import Detector, Model
 from hor_classifier.learning.evaluation import evaluate
 from hor_classifier.learning.labels import match_people
 from hor_classifier.model import SHIPPED
-from hor_classifier.recordings import Recording, Region
-from hor_classifier.simulation.scenes import random_scene, simulate
+from hor_classifier.recordings import Frame, Recording, Region
+from hor_classifier.simulation.movers import Mover
+from hor_classifier.simulation.rooms import room
+from hor_classifier.simulation.scenes import Scene, random_scene, simulate
 
 # Where each set's labels are complete.
 SETS = {
@@ -26,7 +28,7 @@ SETS = {
     "outdoor": Region(max_range=30),
 }
 RANGES = np.array([0, 2, 4, 6, 8, 12])
-UNUSED_SEED = 999
+UNUSED_SEED = 999  # by training
 
 
 def validation(folder: Path, models: dict[str, Model]) -> Iterator[tuple[str, ...]]:
@@ -52,18 +54,27 @@ def validation(folder: Path, models: dict[str, Model]) -> Iterator[tuple[str, ..
 
 
 def recall_by_range(model: Model) -> Iterator[tuple[str, ...]]:
-    """On random buildings, scanners and crowds, with seeds that training did not use."""
+    yield "Range (m)", *(f"{near} to {far}" for near, far in pairwise(RANGES))
+    yield "Furnished halls, 1/3° steps, below the knee", *_recalls(model, _hall)
+    yield "Any scanner and place, with look-alikes", *_recalls(model, random_scene)
+
+
+def _hall(seed: Sequence[int], scans: int) -> Iterator[Frame]:
+    rng = np.random.default_rng(seed)
+    return Scene(room(rng, Scene.height, "hall"), Mover(0j, 0.0, cruise=0.5)).film(rng, 4, scans)
+
+
+def _recalls(model: Model, scene: Callable[[Sequence[int], int], Iterator[Frame]]) -> list[str]:
     present, missed = np.zeros((2, len(RANGES) - 1))
-    for number in range(150):
+    for number in range(100):
         detector = Detector(model)
-        for frame in random_scene((UNUSED_SEED, number), 80):
+        for frame in scene((UNUSED_SEED, number), 80):
             people = detector.detect(frame.scan).people
             said = people.log_odds > 0
             lost = match_people(people.position[said], people.log_odds[said], frame).missed
             present += np.histogram(abs(frame.labels), RANGES)[0]
             missed += np.histogram(abs(lost), RANGES)[0]
-    yield "Range (m)", *(f"{near} to {far}" for near, far in pairwise(RANGES))
-    yield "Recall", *(f"{100 * share:.0f}" for share in 1 - missed / present)
+    return [f"{100 * share:.0f}" for share in 1 - missed / present]
 
 
 def alarms_in_empty_rooms(model: Model) -> float:

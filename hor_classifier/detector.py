@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-from dataclasses import replace
 
 import numpy as np
 
@@ -67,31 +66,35 @@ class Detector:
         """
         if self._observer is None:
             raise ModelError("this model was fitted to features alone, and cannot read scans")
+        _check_pose(pose)
         observation, cut = self._observer.observe(scan)
         return self._judge(observation, pose, cut)
 
     def classify(self, observation: Observation, pose: Pose | None = None) -> Result:
         """As `detect`, from features computed elsewhere. They are matched by name."""
-        names = self.model.feature_names
-        if missing := [name for name in names if name not in observation.names]:
-            raise InputError(f"the input lacks features that the model needs: {', '.join(missing)}")
-        features = observation.features[:, [observation.names.index(name) for name in names]]
-        if not (abs(features) < MAX_MAGNITUDE).all():
+        _check_pose(pose)
+        seen = observation.select(self.model.feature_names)
+        if not (abs(seen.features) < MAX_MAGNITUDE).all():
             raise InputError("the input holds features that are not finite, or absurdly large")
-        if self.model.grouping and not (np.abs(observation.position) < MAX_MAGNITUDE).all():
+        if self.model.grouping and not (np.abs(seen.position) < MAX_MAGNITUDE).all():
             raise InputError("grouping segments into people needs a finite x and y for each")
-        chosen = replace(observation, names=names, features=features)
-        return self._judge(chosen, pose, None)
+        return self._judge(seen, pose, None)
 
     def _judge(self, seen: Observation, pose: Pose | None, cut: Segments | None) -> Result:
         log_odds = self.model.log_odds(seen.features)
-        people = self._finder.find(seen, log_odds, pose, self.occupancy)
+        find = self._finder.find_in_any_order if cut is None else self._finder.find
+        people = find(seen, log_odds, pose, self.occupancy)
         # The prior moves the outputs only, so that a track never counts it twice.
         if self._shift:
             log_odds = log_odds + self._shift
             people.log_odds += self._shift
         segments = ScoredSegments(seen.position, log_odds, seen.features, self.model)
         return Result(seen, segments, people, cut)
+
+
+def _check_pose(pose: Pose | None) -> None:
+    if pose is not None and not abs(pose.x) + abs(pose.y) + abs(pose.yaw) < MAX_MAGNITUDE:
+        raise InputError(f"the scanner's pose is not finite: {pose}")
 
 
 def _logit(probability: float) -> float:

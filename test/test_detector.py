@@ -1,4 +1,5 @@
 import math
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from hor_classifier import Detector, InputError, Model, ModelError, Pose, Scan
+from hor_classifier import Detector, InputError, Model, ModelError, Observation, Pose, Scan
 from hor_classifier.model import SHIPPED
 from hor_classifier.perception.recent import MAX_SCANNERS
+from hor_classifier.perception.tracker import MAX_TRACKS
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate
 from hor_classifier.simulation.shapes import box, post
@@ -87,6 +89,14 @@ def test_a_person_across_the_seam_is_scored_as_anywhere_else(first, beams, offse
     assert found[0] == pytest.approx(found[1], abs=0.05 if beams != 360 else 1e-6)
 
 
+def test_a_scan_that_overlaps_itself_shows_a_person_once():
+    scanner = Scanner(400, math.radians(-20), math.radians(1))
+    once = view(np.concatenate([LEGS + 1.5, box(8, 8)]), replace(scanner, beams=360))
+    result = play([replace(once, ranges=np.resize(once.ranges, 400))])[0]
+    assert len(result.segments) == len(play([once])[0].segments)
+    assert len(reported(result)) == 1
+
+
 def test_history_survives_a_changing_beam_count():
     scans = []
     for step in range(20):
@@ -158,6 +168,32 @@ def test_no_scan_raises_or_gives_an_impossible_probability(name, scans):
             assert np.isfinite(found.position).all()
 
 
+def test_a_pose_that_is_not_finite_is_refused_and_spoils_nothing(scans):
+    detector, other = Detector(MODELS["default"]), Detector(MODELS["default"])
+    results = [detector.detect(scan, Pose()) for scan in scans[:10]]
+    with pytest.raises(InputError, match="pose is not finite"):
+        detector.detect(scans[10], Pose(yaw=math.nan))
+    results += [detector.detect(scan, Pose()) for scan in scans[10:]]
+    assert_same_people(results, [other.detect(scan, Pose()) for scan in scans])
+
+
+def test_a_copy_of_a_detector_goes_on_from_the_same_history(scans):
+    detector = Detector(MODELS["default"])
+    play(scans[:20], detector)
+    copy = pickle.loads(pickle.dumps(detector))
+    assert_same_people(play(scans[20:], detector), play(scans[20:], copy))
+
+
+def test_tracks_are_bounded_however_many_segments_look_like_people():
+    detector = Detector(MODELS["default"])
+    seen = detector.detect(view(np.concatenate([LEGS + 1.5, box(8, 8)]))).segments
+    legs = seen.features[[seen.log_odds.argmax()] * 5000]
+    for step in range(3):
+        places = 2.0 * np.arange(5000) + 9j * step
+        crowd = Observation(places, detector.model.feature_names, legs, 10**9 + step)
+        assert len(detector.classify(crowd).people) == MAX_TRACKS
+
+
 def test_a_looping_bag_starts_afresh(scans):
     results = play(scans + scans)
     assert_same_people(results[: len(scans)], results[len(scans) :])
@@ -201,6 +237,19 @@ def test_features_enter_the_same_path_halfway(scans):
     assert_same_people(results, [second.classify(seen) for seen in shuffled], tolerance=1e-9)
 
 
+def test_features_may_come_in_any_order_and_as_lists():
+    crowd = [LEGS + 2.5 * np.exp(0.5j * step) for step in range(-3, 4)]
+    first = play([view(np.concatenate([*crowd, box(8, 8)]))])[0]
+    seen, order = first.observation, np.random.default_rng(0).permutation(len(first.segments))
+    mixed = Observation(seen.position[order].tolist(), seen.names, seen.features[order].tolist())
+    second = Detector(MODELS["default"]).classify(mixed)
+    assert second.segments.log_odds == pytest.approx(first.segments.log_odds[order])
+    assert np.sort(reported(second)) == pytest.approx(np.sort(reported(first)))
+    members = {frozenset(order[each]) for each in second.people.members}
+    assert members == set(map(frozenset, first.people.members))
+    assert not len(Detector(MODELS["default"]).classify(Observation([], seen.names, [])).people)
+
+
 def test_classify_names_what_is_wrong_with_the_features(scans):
     detector = Detector(MODELS["default"])
     seen = detector.detect(scans[0]).observation
@@ -208,6 +257,8 @@ def test_classify_names_what_is_wrong_with_the_features(scans):
         detector.classify(replace(seen, names=("other", *seen.names[1:])))
     with pytest.raises(InputError, match="not finite"):
         detector.classify(replace(seen, features=seen.features * math.nan))
+    with pytest.raises(InputError, match="shape"):
+        detector.classify(replace(seen, features=seen.features.T[1:]))
     with pytest.raises(ModelError, match="cannot read scans"):
         Detector(replace(detector.model, segmentation=None)).detect(scans[0])
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from hor_classifier import Model
+from hor_classifier import Detector, Model, Scan
 from hor_classifier.classifiers import names
 from hor_classifier.classifiers.plug_in import installed
 
@@ -22,6 +22,26 @@ DOCS = Path(__file__).parents[1] / "docs"
 def test_a_stored_model_gives_its_posteriors(name):
     model, X = Model.load(FOLDER / f"{name}.yaml"), np.array(EXPECTED["features"])
     assert_allclose(model.posteriors(X, model.log_odds(X)), EXPECTED["posteriors"][name], atol=1e-9)
+
+
+def two_legs_walking():
+    """Written out here, as the simulator may change: round legs in a square room."""
+    beams = np.exp(1j * np.radians(np.arange(-135, 135, 0.5)))
+    for step in range(20):
+        ranges = 4 / np.maximum(abs(beams.real), abs(beams.imag))
+        for side in -1, 1:
+            leg = (2 + 0.1 * side + 1j * (0.1 * step - 1 + 0.2 * side * np.sin(0.6 * step))) / beams
+            near_side = leg.real - np.sqrt(np.maximum(0.06**2 - leg.imag**2, 0))
+            is_hit = (abs(leg.imag) < 0.06) & (leg.real > 0)
+            ranges = np.where(is_hit, np.minimum(ranges, near_side), ranges)
+        yield Scan(ranges, np.radians(-135), np.radians(0.5), stamp_ns=10**9 + step * 10**8)
+
+
+def test_a_stored_scan_model_finds_its_person():
+    detector = Detector.load(FOLDER / "scans.yaml")
+    people = [detector.detect(scan).people for scan in two_legs_walking()]
+    found = [[p.x[i], p.y[i], p.log_odds[i]] for p in people for i in [p.log_odds.argmax()]]
+    assert_allclose(found, EXPECTED["people"], atol=0.01)
 
 
 def test_every_classifier_is_stored():

@@ -60,7 +60,7 @@ def build(
 def main(data: Path) -> None:
     real, backgrounds = sources.labelled(data), sources.backgrounds(data)
     scenes = simulate(backgrounds, SEED, JOBS, clips=CLIPS, rooms=ROOMS)
-    fewer_rooms = scenes[: SINGLE_SCAN_ROOMS - ROOMS]
+    fewer_rooms = scenes[: len(scenes) - ROOMS + SINGLE_SCAN_ROOMS]  # The rooms come last.
     for name, simulated in ("default", scenes), ("single_scan", fewer_rooms):
         build(
             name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, real + backgrounds

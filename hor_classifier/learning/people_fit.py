@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from hor_classifier.learning.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.model import Model
 from hor_classifier.perception.grouping import Grouping
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.people import PeopleFinder
+from hor_classifier.perception.people import PEOPLE_FEATURES, PeopleFinder
 from hor_classifier.perception.tracker import Tracking
 from hor_classifier.recordings import Frame
 
@@ -28,7 +28,7 @@ MAX_SCANS = 3000  # of one recording: ample for a dozen weights
 STIFFNESS = 30.0  # holds the weights near their defaults where examples are few
 MIN_REAL_CANDIDATES = 200  # of each kind, to calibrate on
 # A few real recordings show few kinds of furniture and of standing, so they move a model this far.
-SCALES, SHIFTS = (0.5, 1.7), (-0.35, 0.35)
+SCALES, SHIFTS = (0.5, 1.7), (-0.45, 0.45)
 USUAL_SCALE = 1.5  # where there are no real labels to measure it on
 
 
@@ -51,24 +51,25 @@ def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
     assert grouping, "only a model that groups segments has people"
     sequences = [_score_segments(model, stream) for stream in streams]
     candidates = _replay(grouping, None, sequences)
-    weights = _fit(candidates, grouping.weights)
-    if tracking is None:
-        return replace(model, grouping=replace(grouping, weights=_calibrate(weights, candidates)))
-    grouping = replace(grouping, weights=weights)
-    candidates = _replay(grouping, tracking, sequences)
-    weights = _calibrate(_fit(candidates, tracking.weights), candidates)
-    return replace(model, grouping=grouping, tracking=replace(tracking, weights=weights))
+    grouping = replace(grouping, weights=_fit(candidates, grouping.weights))
+    if tracking:
+        candidates = _replay(grouping, tracking, sequences)
+        tracking = replace(tracking, weights=_fit(candidates, tracking.weights))
+
+    is_mostly_simulated = 2 * candidates.is_real.sum() < len(candidates.is_real)
+    if not is_mostly_simulated:
+        return replace(model, grouping=grouping, tracking=tracking)
+    return _embolden(model, grouping, tracking, candidates)
 
 
 def _score_segments(model: Model, stream: Stream) -> list[_Step]:
     """Keep only what the people stages read, so that they can be replayed cheaply."""
     detector = Detector(replace(model, grouping=None, tracking=None))
-    names = ("width",) if "width" in model.feature_names else ()
-    columns = [model.feature_names.index(name) for name in names]
+    names = tuple(name for name in PEOPLE_FEATURES if name in model.feature_names)
+    played = dropwhile(lambda step: step[1].labels is None, stream.play(partial(detect, detector)))
     steps = []
-    for _, frame, result in islice(stream.play(partial(detect, detector)), MAX_SCANS):
-        seen = result.observation
-        seen = replace(seen, names=names, features=seen.features[:, columns])
+    for _, frame, result in islice(played, MAX_SCANS):
+        seen = result.observation.select(names)
         is_real = frame.person_beams is None
         frame = replace(frame, scan=seen, person_beams=None)
         steps.append(_Step(frame, seen, result.segments.log_odds, is_real))
@@ -82,7 +83,7 @@ def _replay(
     for steps in sequences:
         finder = PeopleFinder(grouping, tracking)
         for frame, seen, log_odds, is_real in steps:
-            people = finder.find(seen, log_odds, None, None)
+            people = finder.find_in_any_order(seen, log_odds, None, None)
             if frame.labels is not None and len(people):
                 counted, hit, _ = match_people(people.position, people.log_odds, frame)
                 rows.append(np.column_stack((hit, [is_real] * len(hit), people.cues))[counted])
@@ -106,23 +107,34 @@ def _fit(candidates: _Candidates, defaults: tuple[float, ...]) -> tuple[float, .
     return _rounded(minimize(loss_and_gradient, defaults, jac=True, bounds=bounds, tol=1e-12).x)
 
 
-def _calibrate(weights: tuple[float, ...], candidates: _Candidates) -> tuple[float, ...]:
-    """Scale and shift the log-odds to fit real labels, where there are enough.
+def _embolden(
+    model: Model, grouping: Grouping, tracking: Tracking | None, candidates: _Candidates
+) -> Model:
+    """The simulator poses harder cases than buildings do, which leaves a model too timid."""
+    constant, *others = weights = (tracking or grouping).weights
+    is_real = candidates.is_real
+    scale, shift = _fit_to_real(candidates.cues[is_real] @ weights, candidates.is_person[is_real])
+    weights = _rounded(scale * np.array([constant + shift, *others]))
+    # Segments are made bolder alike, and grouping takes that out again.
+    grouping = replace(grouping, input_scale=grouping.input_scale / scale)
+    return replace(
+        model,
+        calibration=(scale * model.calibration[0], scale * model.calibration[1]),
+        grouping=grouping if tracking else replace(grouping, weights=weights),
+        tracking=tracking and replace(tracking, weights=weights),
+    )
 
-    The simulator poses harder cases than most buildings do, which leaves a model too timid.
-    Real labels have mistakes, which would dominate the log loss, so this fits the Brier score.
-    """
-    log_odds = candidates.cues[candidates.is_real] @ weights
-    truth = candidates.is_person[candidates.is_real]
+
+def _fit_to_real(log_odds: Floats, truth: Mask) -> tuple[float, float]:
+    """A scale and a shift, by the Brier score: wrong labels would dominate the log loss."""
     if min(truth.sum(), (~truth).sum()) < MIN_REAL_CANDIDATES:
-        is_mostly_real = 2 * len(truth) >= len(candidates.is_real)
-        return weights if is_mostly_real else _rounded(USUAL_SCALE * np.array(weights))
+        return USUAL_SCALE, 0.0
 
     def brier(fitted: Floats) -> float:
         return float(np.sum((expit(fitted[0] * (log_odds + fitted[1])) - truth) ** 2))
 
-    scale, shift = minimize(brier, [1.0, 0.0], bounds=[SCALES, SHIFTS]).x
-    return _rounded(scale * np.array([weights[0] + shift, *weights[1:]]))
+    scale, shift = _rounded(minimize(brier, [1.0, 0.0], bounds=[SCALES, SHIFTS]).x)
+    return scale, shift
 
 
 def _rounded(weights: Floats) -> tuple[float, ...]:

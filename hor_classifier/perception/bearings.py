@@ -24,6 +24,7 @@ def bin_of(points: Points) -> Ints:
 def beam_of_bin(layout: Layout) -> Ints:
     """The beam nearest to each bin, or `beam_count` for bins out of view."""
     count, angle_min, increment = layout
-    bearings = (np.arange(BINS + 1) - BINS / 2) / BINS_PER_RADIAN
+    # The nudge gives a bin between two beams to the same one, whichever way they are numbered.
+    bearings = (np.arange(BINS + 1) - BINS / 2 + 0.01) / BINS_PER_RADIAN
     beams = ((bearings - angle_min) / increment + 0.5) % (math.tau / abs(increment))
     return np.minimum(beams, count).astype(np.intp)

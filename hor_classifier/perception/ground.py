@@ -9,6 +9,8 @@ from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 
 HANDOVER = 1.0  # s: a scanner silent for this long hands over to the next one heard
+CLEARER = 0.5  # and so does one whose view of its own motion is this much less sure
+MIN_SPAN = 0.02  # s: stamps closer than this came in a burst, and give no speed
 
 
 class Ground:
@@ -20,6 +22,7 @@ class Ground:
 
     def __init__(self) -> None:
         self._leader: str | None = None
+        self._confidence = 0.0  # the leader's
         self._mount = self._anchor = Pose()  # the leader's pose, and its odometry frame's
         self._trail: deque[tuple[float, Pose]] = deque([(-math.inf, Pose())], maxlen=32)
 
@@ -31,13 +34,17 @@ class Ground:
         if mount is None:
             return seen.odometry.pose
         time, is_leader = seen.stamp_ns / 1e9, seen.frame_id == self._leader
-        if not is_leader and abs(time - last_time) <= HANDOVER:
+        gap, confidence = abs(time - last_time), seen.odometry.confidence
+        if not is_leader and gap <= HANDOVER and confidence <= self._confidence + CLEARER:
             return self._interpolate(time)
         frame = seen.odometry.pose.compose(mount.inverse())
+        if not is_leader:
+            here = self._interpolate(time) if gap <= 2 * HANDOVER else last_pose
+            self._anchor = here.compose(frame.inverse())
         # A frame in which the scanner moves is a fixed one, and knows better than a blind matcher.
-        if not is_leader or (seen.odometry.confidence < 0.5 and mount != self._mount):
+        elif confidence < 0.5 and mount != self._mount:
             self._anchor = last_pose.compose(frame.inverse())
-        self._leader, self._mount = seen.frame_id, mount
+        self._leader, self._mount, self._confidence = seen.frame_id, mount, confidence
         if not 0 < time - last_time <= HANDOVER:
             self._trail.clear()
         pose = self._anchor.compose(frame)
@@ -50,7 +57,7 @@ class Ground:
             return self._trail[0][1]
         index = next((i for i in range(1, last) if self._trail[i][0] >= time), last)
         (began, start), (ended, end) = self._trail[index - 1], self._trail[index]
-        share = (time - began) / (ended - began)
+        share = (time - began) / max(ended - began, MIN_SPAN)
         position = start.position + share * (end.position - start.position)
         yaw = start.yaw + share * math.remainder(end.yaw - start.yaw, math.tau)
         return Pose(position.real, position.imag, yaw, end.mirrored)

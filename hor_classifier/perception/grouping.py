@@ -21,12 +21,13 @@ CERTAIN = 8.0  # a classifier's log-odds mean little beyond this
 class Grouping:
     """How segments become people. A person's log-odds are `weights` times GROUPING_CUES."""
 
+    input_scale: float = 1.0  # applied to the segments' log-odds before anything else
     min_log_odds: float = -4.5  # less likely segments are never part of a person
     max_span: float = 1.05  # m: the distance between two legs plus both their widths
     weights: tuple[float, ...] = (-0.2, 1.0, -0.3, 0.2, -0.3, -1.0)
 
     def __post_init__(self) -> None:
-        require_between(self, min_log_odds=(-1000, 0), max_span=(0, 10))
+        require_between(self, input_scale=(0.001, 1000), min_log_odds=(-1000, 0), max_span=(0, 10))
         require_weights(self.weights, GROUPING_CUES)
 
 

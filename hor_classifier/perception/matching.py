@@ -41,11 +41,13 @@ class Surface:
 
     def __init__(self, layout: Layout, segments: Segments) -> None:
         beams, points, starts, counts = segments[:4]
-        reach = np.minimum(segments.width / 3, TANGENT_REACH) / (segments.spacing + 1e-9) + 1
-        reach, first, stop = np.array((reach, starts, starts + counts), np.intp).repeat(counts, 1)
+        third, first, stop = np.array((counts // 3, starts, starts + counts)).repeat(counts, 1)
+        steps = TANGENT_REACH / abs(layout.angle_increment) / abs(points)
+        reach = np.minimum(steps.astype(np.intp), third) + 1
         index = np.arange(len(points))
         ahead, behind = np.minimum(index + reach, stop - 1), np.maximum(index - reach, first)
-        tangent = points[ahead] - points[behind]
+        # Two points alone are often a mixed pixel and its neighbour, and may face any way.
+        tangent = (points[ahead] - points[behind]) * (third > 0)
         by_beam = np.zeros((2, layout.beam_count + 1), np.complex128)
         by_beam[0][beams] = points
         by_beam[1][beams] = tangent.conj() * (1j / (abs(tangent) + 1e-9))

@@ -25,6 +25,7 @@ MOVER_WEIGHT = 0.6  # what narrower things count for in scan matching
 MARGIN = 0.04  # m to either side of a segment, for the error in the scanner's motion
 BOLTED_ON = 0.15  # m: what has kept its range for this far is part of the robot
 BESIDE = 0.7  # m
+QUARTERS = np.array([[1], [2], [3]])
 
 
 class History:
@@ -54,9 +55,12 @@ class History:
             features = [np.zeros(len(segments.starts))] * len(MOTION_FEATURES)
         else:
             # The middle point lies on the surface, where the centre of a corner does not.
-            middle = segments.points[segments.starts + (segments.counts >> 1)]
-            carried = self._fixtures.carried(middle, odometer.moved_since_key)
-            is_wall, is_loose = segments.width > WIDEST_MOVER, carried < BOLTED_ON
+            quartiles = segments.points[segments.starts + (segments.counts * QUARTERS >> 2)]
+            middle = quartiles[1]
+            carried = self._fixtures.carried(quartiles, odometer.moved_since_key)
+            # Walls that run all the way round have their ends close together.
+            is_wall = np.maximum(segments.width, segments.counts * segments.spacing) > WIDEST_MOVER
+            is_loose = carried < BOLTED_ON
             odometer.advance(dt, segments, np.maximum(is_wall, MOVER_WEIGHT * is_loose))
             self._blind_time += (1 - odometer.confidence) * dt
             self._key_age += dt

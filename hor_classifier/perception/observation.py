@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from hor_classifier.arrays import Floats, Points
+from hor_classifier.errors import InputError
 from hor_classifier.perception.pose import Pose
 
 
@@ -29,3 +32,26 @@ class Observation:
     stamp_ns: int = 0
     frame_id: str = ""
     odometry: Odometry | None = None
+
+    def column(self, name: str) -> Floats | None:
+        return self.features[:, self.names.index(name)] if name in self.names else None
+
+    def select(self, names: tuple[str, ...]) -> Observation:
+        """Only these features, in this order. Checks the arrays, which a user may have made."""
+        if missing := [name for name in names if name not in self.names]:
+            raise InputError(f"the input lacks features that the model needs: {', '.join(missing)}")
+        try:
+            position, features = (
+                np.asarray(self.position, complex),
+                np.asarray(self.features, float),
+            )
+        except (TypeError, ValueError) as error:
+            raise InputError(f"positions and features must be numbers: {error}") from error
+        shape = position.size, len(self.names)
+        if position.ndim != 1 or (features.shape != shape and (position.size or features.size)):
+            raise InputError(
+                f"expected n positions as x + iy and features of shape (n, {shape[1]}), "
+                f"not shapes {position.shape} and {features.shape}"
+            )
+        features = features.reshape(shape)[:, [self.names.index(name) for name in names]]
+        return replace(self, position=position, names=names, features=features)

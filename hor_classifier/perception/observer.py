@@ -10,7 +10,7 @@ from hor_classifier.errors import ModelError
 from hor_classifier.perception.features import SCAN_FEATURES, scan_features
 from hor_classifier.perception.motion import MOTION_FEATURES, History
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.recent import per_scanner
+from hor_classifier.perception.recent import PerScanner
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segments import Segmentation, Segments, segment
 from hor_classifier.perception.sweep import clean
@@ -36,14 +36,14 @@ class Observer:
             + CLASSIC_FEATURES * self._uses_classic
         )
         self._rows = [computed.index(name) for name in names]
-        self._history_of = per_scanner(History)
+        self._histories = PerScanner(History)
 
     def observe(self, scan: Scan) -> tuple[Observation, Segments]:
         sweep = clean(scan)
         segments = segment(sweep, self._segmentation)
         rows, odometry = scan_features(segments), None
         if self._uses_motion:
-            history = self._history_of(scan.frame_id)
+            history = self._histories[scan.frame_id]
             rows += history.update(scan.stamp_ns, sweep, segments)
             odometry = history.odometry
         if self._uses_classic:

@@ -32,11 +32,14 @@ class Odometer:
 
     @property
     def moved_since_key(self) -> float:
-        """How far a part of the robot, 0.3 m from the scanner, may have gone."""
+        """How far a part of the robot, 0.3 m from the scanner, was seen to go.
+
+        A guess does not count, or a robot that stops unseen would seem to carry whoever it faces.
+        """
         if self._key is None:
             return 0.0
         _, turn, shift = self._key
-        return abs(self.shift - shift) + 0.3 * abs(self.turn - turn)
+        return self.confidence * (abs(self.shift - shift) + 0.3 * abs(self.turn - turn))
 
     def set_key(self, sweep: Sweep, segments: Segments) -> None:
         """Match the coming scans to this one, the latest located."""

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 from operator import mul
 
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Points
 from hor_classifier.perception.evidence import SPOT_RADIUS
+from hor_classifier.perception.fixtures import is_part_of_robot
 from hor_classifier.perception.ground import Ground
 from hor_classifier.perception.grouping import Candidate, Grouping, group
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.occupancy import Occupancy
 from hor_classifier.perception.pose import Pose
-from hor_classifier.perception.recent import per_scanner
+from hor_classifier.perception.recent import PerScanner
 from hor_classifier.perception.scored import Scored
 from hor_classifier.perception.track import POSITION_VARIANCE
 from hor_classifier.perception.tracker import Tracker, Tracking
 
+PEOPLE_FEATURES = ("width", "carried")  # read here, where the model has them
 USUAL_WIDTH = 0.15  # m, for segments that come without a `width` feature
 MAX_ID = 2**31 - 1
 
@@ -51,24 +52,37 @@ class PeopleFinder:
 
     def __init__(self, grouping: Grouping | None, tracking: Tracking | None) -> None:
         self._grouping = grouping
-        self._follower_of = None
+        self._followers = None
         if grouping and tracking:
-            self._follower_of = per_scanner(partial(_Follower, grouping, tracking, count()))
+            ids = iter(range(2**62))  # Unlike itertools.count, this can be copied.
+            self._followers = PerScanner(partial(_Follower, grouping, tracking, ids))
 
     def find(
         self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
     ) -> People:
+        """The segments must be in order of bearing, as a scan gives them."""
         if self._grouping is None:
             return _untracked([])
-        position = seen.position
+        position, log_odds = seen.position, log_odds * self._grouping.input_scale
+        if (carried := seen.column("carried")) is not None:
+            log_odds[is_part_of_robot(position, _width(seen), carried)] = -np.inf
         if pose is not None:
             position = pose.apply(position)
             if occupancy is not None:
                 log_odds = log_odds - occupancy.penalty(position)
-        if self._follower_of is None:
+        if self._followers is None:
             return _untracked(group(position, _width(seen), log_odds, self._grouping))
-        follower = self._follower_of(seen.frame_id if pose is None else None)
+        follower = self._followers[seen.frame_id if pose is None else None]
         return follower.follow(seen, position, log_odds, pose)
+
+    def find_in_any_order(
+        self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
+    ) -> People:
+        order = np.angle(seen.position).argsort()
+        seen = replace(seen, position=seen.position[order], features=seen.features[order])
+        people = self.find(seen, log_odds[order], pose, occupancy)
+        people.members = [order[list(members)].tolist() for members in people.members]
+        return people
 
 
 class _Follower:
@@ -106,9 +120,8 @@ class _Follower:
 
 
 def _width(seen: Observation) -> Floats:
-    if "width" in seen.names:
-        return seen.features[:, seen.names.index("width")]
-    return np.full(len(seen.position), USUAL_WIDTH)
+    width = seen.column("width")
+    return np.full(len(seen.position), USUAL_WIDTH) if width is None else width
 
 
 def _untracked(candidates: list[Candidate]) -> People:

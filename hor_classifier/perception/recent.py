@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 MAX_SCANNERS = 16
 
 
-def per_scanner(create: Callable[[], T]) -> Callable[[str | None], T]:
+class PerScanner(Generic[T]):
     """Look up by frame name, creating at first use and forgetting the longest unused."""
-    return lru_cache(MAX_SCANNERS)(lambda _frame_id: create())
+
+    def __init__(self, create: Callable[[], T]) -> None:
+        self._create = create
+        self._states: dict[str | None, T] = {}
+
+    def __getitem__(self, frame_id: str | None) -> T:
+        states = self._states
+        states[frame_id] = state = states.pop(frame_id) if frame_id in states else self._create()
+        if len(states) > MAX_SCANNERS:
+            del states[next(iter(states))]
+        return state

@@ -35,7 +35,7 @@ class Segments(NamedTuple):
     counts: Ints
     centre: Points
     ends: Points  # shape (2, n): the first point and the last
-    distance: Floats  # of the centre from the scanner
+    distance: Floats  # the mean range; the centre of a room's walls may lie at the scanner
     spacing: Floats  # between beams at that distance
     width: Floats  # end to end, plus the half spacing that the beams miss on either side
 
@@ -58,14 +58,15 @@ def segment(sweep: Sweep, settings: Segmentation) -> Segments:
 
     starts = cuts[:-1]
     counts = cuts[1:] - starts
-    is_kept = ranges[starts] * counts >= settings.min_width / increment
+    summed_range = np.add.reduceat(ranges, starts)
+    is_kept = summed_range >= settings.min_width / increment
     is_kept_point = is_kept.repeat(counts)
     counts, points = counts[is_kept], points[is_kept_point]
     stops = np.add.accumulate(counts)
     starts = stops - counts
     ends = points[np.array((starts, stops - 1))]
     centre = np.add.reduceat(points, starts) / counts
-    distance = abs(centre)
+    distance = summed_range[is_kept] / counts
     spacing = distance * increment
     width = abs(ends[1] - ends[0]) + spacing
     return Segments(

@@ -44,6 +44,7 @@ def clean(scan: Scan) -> Sweep:
     if raw.size:
         _check(scan, raw.shape)
     increment = abs(scan.angle_increment) if raw.size else 1.0
+    raw = raw[: int(math.tau / increment + 1.5)]  # A second turn would show things twice.
     nearest = max(MIN_RANGE, scan.range_min) * (1 + LIMIT_MARGIN)
     farthest = min(MAX_RANGE, scan.range_max) * (1 - LIMIT_MARGIN)
     beams = ((raw > nearest) & (raw < farthest)).nonzero()[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 
 import numpy as np
 
@@ -20,6 +21,7 @@ MAX_SURPRISE, MAX_MISMATCH = 10.0, 14.0
 SURE = 3.0  # log-odds: beyond this, people all look alike
 BRIEFLY = 0.3  # s for which an unlikely track is kept unseen
 PERSONAL_SPACE = 0.5  # m
+MAX_TRACKS = 500  # the likeliest are kept, which bounds the work of pairing
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,10 @@ class Tracker:
     def update(self, stamp_ns: int, scanner: str, seen: list[Candidate], grounded: float) -> None:
         if has_jumped(self._latest_ns, stamp_ns):
             self.tracks, self._began_ns, self._latest_ns = [], stamp_ns, stamp_ns
+        # This step ends an unseen track even where stamps stand still.
+        extra_step = 0.0 if stamp_ns > self._latest_ns else MIN_STEP
         self._latest_ns = max(self._latest_ns, stamp_ns)
+        seen = seen[:MAX_TRACKS]
         self.time = (stamp_ns - self._began_ns) / 1e9
         for track in self.tracks:
             track.predict(self.time, self._settings.acceleration)
@@ -58,12 +63,16 @@ class Tracker:
         for _, row, column, error in sorted(self._pairings(seen)):
             if column in unclaimed and not self.tracks[row].members:
                 self.tracks[row].correct(scanner, unclaimed.pop(column), error, grounded)
-        self.tracks = [t for t in self.tracks if t.members or self._survives(t, scanner)]
+        self.tracks = [
+            t for t in self.tracks if t.members or self._survives(t, scanner, extra_step)
+        ]
         self.tracks += [
             Track(next(self._ids), self.time, scanner, candidate)
             for candidate in unclaimed.values()
             if candidate.log_odds > self._settings.min_log_odds
         ]
+        if len(self.tracks) > MAX_TRACKS:
+            self.tracks = nlargest(MAX_TRACKS, self.tracks, key=lambda t: t.evidence.recent)
 
     def spots(self) -> list[complex]:
         """Where people have stopped."""
@@ -93,13 +102,12 @@ class Tracker:
                     )
                     yield cost, row, column, error
 
-    def _survives(self, track: Track, scanner: str) -> bool:
+    def _survives(self, track: Track, scanner: str, extra_step: float) -> bool:
         """Whether a track that this scan did not see is kept."""
         # That one scanner misses a person whom another is watching says nothing.
         if track.scanner != scanner and track.unseen <= MAX_LATENESS:
             return True
-        # The added step ends a track even where stamps stand still.
-        track.is_hidden, track.unseen = True, track.unseen + MIN_STEP
+        track.is_hidden, track.unseen = True, track.unseen + extra_step
         is_likely = track.evidence.recent > -1 or track.evidence.has_stopped
         if track.unseen > (self._settings.max_unseen if is_likely else BRIEFLY):
             return False

@@ -37,7 +37,7 @@ _LUGGAGE = {
 class Decoys(NamedTuple):
     """Things that stand where people might, so that standing clear is no mark of a person."""
 
-    count: float = 0.0  # on average
+    mean_count: float = 0.0
     bins: float = 0.0  # the share that are round bins, which look just like hips
 
 
@@ -60,7 +60,7 @@ class Crowd:
     ) -> None:
         self._rng, self._height = rng, height
         self._people: list[Person] = []
-        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(decoys.count)))
+        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(decoys.mean_count)))
         things = (decoy(rng, height, decoys.bins) + place for place in places if place is not None)
         self._decoys = np.concatenate([NOTHING, *things])
         space.add_obstacles(self._decoys)

@@ -1,5 +1,6 @@
 """Runs the launch_testing files beside this one. They need the package built by colcon."""
 
+import logging
 import os
 import re
 import subprocess
@@ -13,6 +14,9 @@ from hor_classifier.simulation.scenes import simulate
 pytest.importorskip("launch_testing")
 
 from ament_index_python import get_packages_with_prefixes
+
+# Importing launch stops every later logger from propagating, which would blind caplog.
+logging.setLoggerClass(logging.Logger)
 
 if "hor_classifier" not in get_packages_with_prefixes():
     pytest.skip("no sourced workspace holds hor_classifier", allow_module_level=True)

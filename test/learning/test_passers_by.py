@@ -4,21 +4,27 @@ from itertools import chain
 
 import numpy as np
 
+from hor_classifier import Pose
 from hor_classifier.learning.passers_by import without_passers_by
 from hor_classifier.learning.streams import Stream
 from hor_classifier.recordings import Frame, Recording, read_frames
+from hor_classifier.simulation.body import Body
+from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate
+from hor_classifier.simulation.shapes import box
 
 
-def test_most_people_in_a_background_are_left_unlabelled(caplog):
-    still_negative = []
-    for seed in (2, 3, 4):
-        truth = list(simulate(seed, seconds=12, people=3))
-        nobody = [Frame(frame.scan, np.empty(0, complex)) for frame in truth]
-        stream = without_passers_by(Stream("hall", partial(iter, nobody), background=True))
-        for ours, true in zip(stream.frames(), truth, strict=True):
-            still_negative += ours.region.contains(true.labels).tolist()
-    assert np.mean(still_negative) < 0.6
+def test_a_walker_in_a_background_is_left_unlabelled_from_the_first_scan(caplog):
+    scanner, rng, body = Scanner(), np.random.default_rng(0), Body(np.random.default_rng(1), 0.3)
+    path, frames = 2.5 + 0.1j * np.arange(-25, 25), []
+    for step, place in enumerate(path):
+        body.step(1.0, 0.1)
+        walker = Pose(place.real, place.imag, np.pi / 2).apply(body.outline())
+        ranges = scanner.measure(scanner.cast(np.concatenate([box(9, 8), walker]))[0], rng)
+        frames.append(Frame(scanner.scan(ranges, step / 10), np.empty(0, complex)))
+    stream = without_passers_by(Stream("hall", partial(iter, frames), background=True))
+    for frame, place in zip(stream.frames(), path, strict=True):
+        assert frame.region.contains(np.array([place, place - 2])).tolist() == [False, True]
     assert "hall: left out what looks like a passer-by" in caplog.text
 
 

@@ -11,7 +11,12 @@ from hor_classifier.simulation.scenes import simulate
 
 
 def rooms(seeds):
-    return [Stream(str(seed), partial(simulate, seed, 5, people=4)) for seed in seeds]
+    """As a user's bags would give them: labels, but not which beam hit whom."""
+
+    def frames(seed):
+        return (replace(frame, person_beams=None) for frame in simulate(seed, 5, people=4))
+
+    return [Stream(str(seed), partial(frames, seed)) for seed in seeds]
 
 
 def test_people_are_recalibrated_where_segments_are_not():

@@ -8,6 +8,7 @@ from sklearn.datasets import load_wine
 from hor_classifier import Detector, InputError, Model
 from hor_classifier.learning import streams
 from hor_classifier.learning.evaluation import evaluate
+from hor_classifier.learning.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.learning.training import TrainingOptions, blend, train
 from hor_classifier.perception.observer import Observer
 from hor_classifier.perception.textbook import TEXTBOOK_FEATURES
@@ -98,7 +99,8 @@ def test_a_curved_boundary_gets_a_curved_basis_with_calibrated_odds(write_table)
 def test_hours_of_background_do_not_drown_the_simulated_people(make_examples):
     real = make_examples(["non_person"] * 100).weighted(10_000)
     blended = blend(real, make_examples(["person"] * 20 + ["non_person"] * 80), seed=0)
-    assert blended.count("person") / blended.weights.sum() == pytest.approx(0.1)
+    simulated = 20 + 80 * NON_PERSON_WEIGHT
+    assert blended.count("person") / blended.weights.sum() == pytest.approx(0.75 * 20 / simulated)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.shapes import box, line, post
 
 
-def drive(edges, poses):
-    scanner, rng = Scanner(), np.random.default_rng(0)
+def drive(edges, poses, scanner=None):
+    scanner, rng = scanner or Scanner(), np.random.default_rng(0)
     observer = Observer(Segmentation(), MOTION_FEATURES)
     for step, pose in enumerate(poses):
         ranges = scanner.measure(scanner.cast(pose.inverse().apply(edges))[0], rng)
@@ -29,6 +29,14 @@ def test_a_driving_turning_robot_is_followed_and_nothing_seems_to_move():
 
 def test_a_bare_corridor_gives_no_confidence_and_so_no_evidence():
     edges = np.concatenate([line(-60 + 1j, 60 + 1j), line(-60 - 1j, 60 - 1j), post(0.05, 6 + 0.7j)])
-    seen = drive(edges, [Pose(0.08 * step) for step in range(30)])
-    assert seen.odometry.confidence < 0.5
-    assert seen.features[:, MOTION_FEATURES.index("was_free")].max() < 0.1
+    for steps in range(20, 30):
+        seen = drive(edges, [Pose(0.08 * step) for step in range(steps)])
+        assert seen.odometry.confidence < 0.5
+        assert seen.features[:, MOTION_FEATURES.index("was_free")].max() < 0.1
+
+
+def test_a_plain_room_seen_as_one_ring_shows_the_motion():
+    poses = [Pose(0.04 * step - 1, 0, 0.02 * step) for step in range(50)]
+    seen = drive(box(6, 5), poses, Scanner(beams=1080, angle_min=-np.pi))
+    travelled = poses[0].inverse().compose(poses[-1])
+    assert seen.odometry.pose[:3] == pytest.approx(travelled[:3], abs=0.03)

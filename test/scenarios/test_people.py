@@ -25,7 +25,9 @@ def test_a_person_who_stops_side_on_stays(stage):
 
 def test_a_person_standing_from_the_first_scan_stays(stage):
     shots = stage.play(60, [lambda _: 2 + 0.5j])
-    assert stage.recall(shots) > 0.99
+    # The least leg-like bodies waver around 0.5 while the first sightings are averaged.
+    assert stage.recall(shots) > 0.98
+    assert stage.recall(shots, after=3) == 1
     assert len(stage.ids(shots)) == 1
 
 
@@ -135,6 +137,23 @@ def test_a_person_keeping_pace_is_found_and_the_robots_own_posts_are_not(stage):
     # Two posts may pass for legs until the robot has carried them some way.
     assert stage.false_alarms(shots[10:]) == 0
     assert abs(speeds(shots, after=2).mean() - 0.8) < 0.1
+
+
+def test_a_person_stays_when_the_robot_stops_before_them_in_a_bare_corridor(stage):
+    edges = np.concatenate(
+        [line(-40 + 1j, 40 + 1j), line(-40 - 1j, 40 - 1j), box(1, 0.4, 1 + 0.8j)]
+    )
+    shots = stage.play(
+        14, [lambda _: 7.6 + 0j], edges, robot=lambda time: Pose(min(time - 1.0, 7.0))
+    )
+    assert stage.recall(shots, after=8) == 1
+
+
+@pytest.mark.parametrize("height", [0.2, 0.9])
+def test_a_person_close_behind_the_robot_is_no_part_of_it(stage, height):
+    stage = replace(stage, scanner=Scanner(beams=1080, angle_min=-math.pi), height=height)
+    shots = stage.play(9, [lambda time: 0.6 * time - 1.6], robot=lambda time: Pose(0.6 * time - 1))
+    assert stage.recall(shots, after=0.5) > 0.95
 
 
 @pytest.mark.parametrize(("degrees", "rate"), [(1, 5), (1, 40), (0.1, 5), (0.1, 40)])
