@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from detector import Row, times
+from detector import ROUNDS, Row, times
 
 from hor_classifier.cli import main
 from hor_classifier.recordings import read_scans, write_bag
@@ -37,12 +37,12 @@ def measure(bag: Path | None) -> Iterator[Row]:
 
 def _detect(bag: Path, output: Path) -> Row:
     scans = list(read_scans(bag))
-    fastest = float("inf")
-    for _ in range(5):
+    fastest = alone = float("inf")
+    for _ in range(ROUNDS):
         began = time.perf_counter()
         main(["detect", str(bag), "--output", str(output)])
         fastest = min(fastest, 1e6 * (time.perf_counter() - began) / len(scans))
-    alone = min(times("default", scans, passes=1).mean() for _ in range(5))
+        alone = min(alone, times("default", scans, passes=1).mean())
     return (
         f"detect {bag.name}",
         f"{fastest:.0f} µs a scan",

@@ -22,9 +22,10 @@ Row = tuple[str, ...]
 # The median time a scan of leg_tracker's C++ detector, without its tracker, in yardsticks.
 LEG_TRACKER = {"classroom": 11.0, "hallway_1": 6.4, "office_1": 16.6, "outdoor": 2.2}
 MODELS = ("single_scan", "default")
+ROUNDS = 15
 
 
-def times(model: str, scans: Sequence[Scan], passes: int = 3) -> np.ndarray:
+def times(model: str, scans: Sequence[Scan], passes: int = ROUNDS) -> np.ndarray:
     """Each scan's time in µs, played in order: its least of a few passes, to shed noise."""
     taken = np.empty((passes, len(scans)))
     for row in taken:
@@ -37,18 +38,24 @@ def times(model: str, scans: Sequence[Scan], passes: int = 3) -> np.ndarray:
 
 
 def against_leg_tracker(validation: Path, yardstick: Path) -> Iterator[Row]:
-    unit = min(runpy.run_path(str(yardstick))["yardstick"]() for _ in range(3))
-    yield f"Recording (yardstick {unit:.1f} µs)", "leg_tracker", *MODELS, "default p99 / median"
+    measure_unit = runpy.run_path(str(yardstick))["yardstick"]
+    yield "Recording", "Yardstick", "leg_tracker", *MODELS, "default p99 / median"
     speedups = []
     for name, units in LEG_TRACKER.items():
         scans = list(read_scans(validation / name))
-        single, default = (times(model, scans) for model in MODELS)
+        # A shared machine changes speed by the second, so all three take turns and keep their best.
+        rounds = [
+            (measure_unit(500), *(times(model, scans, passes=1) for model in MODELS))
+            for _ in range(ROUNDS)
+        ]
+        unit, single, default = (np.min(each, axis=0) for each in zip(*rounds, strict=True))
         medians = np.median([single, default], axis=1)
         speedups.append(units * unit / medians)
         cells = (f"{median:.0f} µs, {units * unit / median:.2f}x" for median in medians)
         tail = np.percentile(default, 99) / medians[1]
-        yield name, f"{units * unit:.0f} µs", *cells, f"{tail:.1f}"
-    yield "geometric mean", "", *(f"{geometric_mean(x):.2f}x" for x in np.transpose(speedups)), ""
+        yield name, f"{unit:.0f} µs", f"{units * unit:.0f} µs", *cells, f"{tail:.1f}"
+    means = (f"{geometric_mean(each):.2f}x" for each in np.transpose(speedups))
+    yield "geometric mean", "", "", *means, ""
 
 
 def scaling() -> Iterator[Row]:

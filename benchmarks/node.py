@@ -23,12 +23,18 @@ RATE = 40.0  # Hz
 ECHO = (str(Path(__file__).with_name("echo_node.py")),)
 
 
-def measure(scans: Sequence[Scan] | None = None, seconds: float = 15.0) -> dict[str, float]:
+def measure(rounds: int = 5, seconds: float = 6.0) -> dict[str, float]:
+    """The least of each figure over a few rounds, as a shared machine changes speed."""
+    played = list(islice(looped(walkers()), round(seconds * RATE)))
+    taken = [_measure_once(played) for _ in range(rounds)]
+    return {name: min(figures[name] for figures in taken) for name in taken[0]}
+
+
+def _measure_once(played: list[Scan]) -> dict[str, float]:
     """Median times in µs and loads in % of a core, at 40 Hz and with scans back to back.
 
     The detector is timed at each pace too: after a pause, the same work takes longer.
     """
-    played = list(islice(looped(scans or walkers()), round(seconds * RATE)))
     outputs = {"hor_classifier/posteriors": PointCloud2, "hor_classifier/people": PoseArray}
     figures = {}
     for pace, period in ("back to back", 0.0), ("at 40 Hz", 1 / RATE):
@@ -72,7 +78,7 @@ def connected(program: Sequence[str] = CLASSIFIER) -> Iterator[tuple[Client, int
     """A client, and the process id of the node that it talks to."""
     with (
         isolated_ros() as namespace,
-        node_process("-r", f"__ns:={namespace}", program=program) as node,
+        node_process("-r", f"__ns:={namespace}", "--log-level", "error", program=program) as node,
     ):
         client = Client(namespace)
         yield client, node.pid

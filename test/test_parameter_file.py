@@ -63,8 +63,8 @@ def test_what_ros_cannot_hold_is_not_written(tmp_path, read):
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_ros_reads_the_same_model(path):
-    X = np.random.default_rng(0).normal(size=(20, 2))
     by_ros = Model.from_parameters(read_by_ros(path))
+    X = np.random.default_rng(0).normal(size=(20, len(by_ros.feature_names)))
     assert_array_equal(by_ros.log_odds(X), Model.load(path).log_odds(X))
 
 
