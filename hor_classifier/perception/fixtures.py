@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Mask, Points
+from hor_classifier.arrays import Floats, Points
 from hor_classifier.perception.bearings import BINS, bin_of
 
 TOLERANCE = 0.03  # m: legs that keep pace with the robot swing by more than this
@@ -14,9 +14,10 @@ ROBOT_RADIUS, SURELY_CARRIED = 0.8, 1.0  # m
 WIDEST_POST = 0.2  # m: the hips of someone who pushes the robot keep their range too
 
 
-def is_part_of_robot(position: Points, width: Floats, carried: Floats) -> Mask:
-    """Beyond doubt, however like legs two posts on its deck may look."""
-    return (carried > SURELY_CARRIED) & (abs(position) < ROBOT_RADIUS) & (width < WIDEST_POST)
+def parts_of_robot(position: Points, width: Floats, carried: Floats) -> list[int]:
+    """The segments that are so beyond doubt, however like legs two posts on its deck may look."""
+    far_carried = (carried > SURELY_CARRIED).nonzero()[0].tolist()
+    return [i for i in far_carried if width[i] < WIDEST_POST and abs(position[i]) < ROBOT_RADIUS]
 
 
 class Fixtures:

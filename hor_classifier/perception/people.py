@@ -12,7 +12,7 @@ import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Points
 from hor_classifier.perception.evidence import SPOT_RADIUS
-from hor_classifier.perception.fixtures import is_part_of_robot
+from hor_classifier.perception.fixtures import parts_of_robot
 from hor_classifier.perception.ground import Ground
 from hor_classifier.perception.grouping import Candidate, Grouping, group
 from hor_classifier.perception.observation import Observation
@@ -65,7 +65,8 @@ class PeopleFinder:
             return _untracked([])
         position, log_odds = seen.position, log_odds * self._grouping.input_scale
         if (carried := seen.column("carried")) is not None:
-            log_odds[is_part_of_robot(position, _width(seen), carried)] = -np.inf
+            for part in parts_of_robot(position, _width(seen), carried):
+                log_odds[part] = -np.inf
         if pose is not None:
             position = pose.apply(position)
             if occupancy is not None:

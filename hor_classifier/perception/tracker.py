@@ -30,7 +30,7 @@ class Tracking:
 
     acceleration: float = 0.6  # m²/s³: how freely people change velocity
     max_unseen: float = 1.5  # s: a likely person keeps their id through an occlusion this long
-    min_log_odds: float = -3.5  # less likely candidates continue tracks, but start none
+    min_log_odds: float = -2.0  # less likely candidates continue tracks, but start none
     weights: tuple[float, ...] = (0.0, 0.2, 0.65, 0.2, 0.3, 1.8, -0.8, -0.75, -3.5)
 
     def __post_init__(self) -> None:
