@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
 
     detector = Detector.load(args.model, args.prior)
     results = (result for _, _, result in Stream(str(args.input), frames).play(judge))
-    with options.csv_output(args.output, [args.input, args.model]) as file:
+    with options.csv_output(args.output, [args.input, *options.model_files(args)]) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))
         elif detector.model.grouping:

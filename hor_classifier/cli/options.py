@@ -109,10 +109,17 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
         name: getattr(args, name) for name in ("scan_topic", "labels", "label_kind", "region")
     }
     found = resolve(args.inputs, args.background, **fields)
-    models = [args.model] if "model" in args else []
+    models = model_files(args)
     for output in filter(None, outputs):
         check_output(output, [*args.inputs, *args.background, *models, *files_of(found)])
     return found
+
+
+def model_files(args: Namespace) -> list[str]:
+    """The file that `--model` names, if it does. A shipped model's name is no path."""
+    from hor_classifier.model import SHIPPED
+
+    return [args.model] if "model" in args and args.model not in SHIPPED else []
 
 
 def add_csv_output(parser: ArgumentParser) -> None:

@@ -82,6 +82,12 @@ def test_a_failure_spoils_neither_input_nor_output(bag, tmp_path):
     assert output.read_text() == "old"
 
 
+def test_an_output_folder_may_be_named_after_a_shipped_model(bag, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "default").mkdir()
+    assert main(["detect", str(bag), "--output", "default/people.csv"]) == 0
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_nothing_behind(frames, tmp_path, stop):
     write_bag(tmp_path / "bag", frames * 200)
