@@ -44,6 +44,7 @@ def first_frame(path: Path) -> str:
 
 def generate_launch_description() -> LaunchDescription:
     return describe(
+        __file__,
         DeclareLaunchArgument("rviz", default_value="false", description="Also start RViz."),
         SetLaunchConfiguration("use_sim_time", "true"),
         *node_actions("classifier_node", "hor_classifier", Settings, on_exit=end_replay),

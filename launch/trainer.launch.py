@@ -6,4 +6,5 @@ from launch import LaunchDescription
 
 
 def generate_launch_description() -> LaunchDescription:
-    return describe(*node_actions("trainer_node", NAME, TrainerSettings, on_exit=pass_on_failure))
+    actions = node_actions("trainer_node", NAME, TrainerSettings, on_exit=pass_on_failure)
+    return describe(__file__, *actions)

@@ -59,7 +59,9 @@ def test_each_row_of_a_spline_is_named_and_short(path):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_models_load_by_name(name):
-    assert Model.load(name).classes == ("non_person", "person")
+    model = Model.load(name)
+    assert model.classes == ("non_person", "person")
+    assert len(model.training["fingerprints"]) == len(model.training["inputs"])
 
 
 def test_log_odds_are_calibrated_and_for_the_positive_class(model):

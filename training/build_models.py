@@ -36,7 +36,7 @@ def build(
     options: TrainingOptions,
     real: list[Stream],
     simulated: list[Stream],
-    inputs: list[Stream],
+    backgrounds: list[Stream],
 ) -> None:
     options, segmentation = replace(options, seed=SEED, jobs=JOBS), Segmentation()
     names = choose_features(options.features, FEATURES)
@@ -45,9 +45,12 @@ def build(
     examples = blend(own, made, SEED)
     model, trial = fit_model(examples, options)
     model = add_people_stages(model, segmentation, real + simulated)
+    used = [*own.sources]
+    if backgrounds:  # Gathered only for their fingerprints, by which `evaluate` knows them.
+        used += gather(backgrounds, segmentation, ("width",), SEED, JOBS).sources
     training = {
-        "inputs": [stream.name for stream in inputs],
-        "fingerprints": [source.fingerprint for source in own.sources],
+        "inputs": [source.name for source in used],
+        "fingerprints": [source.fingerprint for source in used],
         "settings": format_settings(trial.settings),
         "seed": SEED,
         "simulated": bool(simulated),
@@ -62,11 +65,9 @@ def main(data: Path) -> None:
     scenes = simulate(backgrounds, SEED, JOBS, clips=CLIPS, rooms=ROOMS)
     fewer_rooms = scenes[: len(scenes) - ROOMS + SINGLE_SCAN_ROOMS]  # The rooms come last.
     for name, simulated in ("default", scenes), ("single_scan", fewer_rooms):
-        build(
-            name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, real + backgrounds
-        )
+        build(name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, backgrounds)
     # As in the textbook: real labelled scans alone.
-    build("naive_bayes", TrainingOptions("naive_bayes", {}, ("textbook",)), real, [], real)
+    build("naive_bayes", TrainingOptions("naive_bayes", {}, ("textbook",)), real, [], [])
 
 
 if __name__ == "__main__":

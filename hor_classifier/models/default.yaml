@@ -80,6 +80,14 @@
           "65ac9b9e1358d76",
           "0e4a90e5337bf16",
           "0fed1bdd0c0a9b7",
+          "6c8c2202a46820d",
+          "f847a07d022c1b6",
+          "03e303fe62e1a00",
+          "5d1e1e2426b678f",
+          "fd504ca9cb0cdf2",
+          "f8bce07e238ffff",
+          "e870015e14bf00a",
+          "fb19f3b187c622e",
           ]
         settings: "basis=spline l2=100.0 standardize=true knot_count=8"
         seed: 0
@@ -153,4 +161,4 @@
           -0.2345, -0.2982, -0.2313, -0.1379, -0.0151, 0.2151, 0.3207, 0.3811,  # beside_free
           0.5556, 0.5208, 0.4368, 0.3107, 0.0946, -0.176, -0.6505, -1.0919,  # carried
           ]
-      end_of_model_61ccf144: true
+      end_of_model_a2daf097: true

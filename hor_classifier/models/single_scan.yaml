@@ -69,6 +69,14 @@
           "65ac9b9e1358d76",
           "0e4a90e5337bf16",
           "0fed1bdd0c0a9b7",
+          "6c8c2202a46820d",
+          "f847a07d022c1b6",
+          "03e303fe62e1a00",
+          "5d1e1e2426b678f",
+          "fd504ca9cb0cdf2",
+          "f8bce07e238ffff",
+          "e870015e14bf00a",
+          "fb19f3b187c622e",
           ]
         settings: "basis=spline l2=3.0 standardize=true knot_count=8"
         seed: 0
@@ -130,4 +138,4 @@
           0.2835, -0.1006, -0.3595, -0.0252, -0.1557, -0.0594, 0.2094, 0.2075,  # lone_leg
           -1.3935, -0.6742, -0.1037, 0.2608, 0.3754, 0.3728, 0.6245, 0.5378,  # wall_offset
           ]
-      end_of_model_b8ae16cc: true
+      end_of_model_713cbd79: true

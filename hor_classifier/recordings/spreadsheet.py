@@ -134,7 +134,7 @@ class Sheet:
             raise InputError(f"{self.path} is not UTF-8 text; save it as CSV UTF-8") from None
 
     def _find_header(self) -> tuple[str, int, list[str]]:
-        """The delimiter, line and cells of the early row with the most words: titles have few."""
+        """The delimiter, line and cells of the early row that is most like a header."""
         try:
             candidates = [
                 (delimiter, number, cells)
@@ -146,7 +146,7 @@ class Sheet:
             raise InputError(f"{self.path} is not CSV ({error})") from None
         if not candidates:
             raise InputError(f"{self.path} is empty")
-        delimiter, number, names = max(candidates, key=lambda row: _count_words(row[2]))
+        delimiter, number, names = max(candidates, key=lambda row: _header_likeness(row[2]))
         if not _count_words(names):
             raise InputError(f"{self.path} has no header; name the columns in its first row")
         while not names[-1]:
@@ -163,6 +163,11 @@ def _splittings(line: str) -> list[tuple[str, list[str]]]:
     }
     most = max(map(_count_numbers, rows.values()))
     return [(delimiter, row) for delimiter, row in rows.items() if _count_numbers(row) == most]
+
+
+def _header_likeness(cells: list[str]) -> tuple[bool, int]:
+    """A known column's name decides, and then the most words: most titles have few."""
+    return not {"label", "stamp_ns"}.isdisjoint(map(column_key, cells)), _count_words(cells)
 
 
 def _count_numbers(cells: list[str]) -> int:

@@ -24,6 +24,8 @@ _GAP_PERIODS = 5
 _COARSEST_DEGREES = 1.5
 _FEWEST_RETURNS = 0.1
 
+FOREIGN_LABELS = "add --label-kind legs if each marks a leg, and --region if only part is labelled"
+
 
 @dataclass
 class Survey:
@@ -81,8 +83,10 @@ def _survey_labels(bag: Bag, scans: Topic, found: Survey) -> None:
             f"{topic.name}: {sum(counts)} positions on {len(counts)} of the "
             f"{scans.messages} scans of {scans.name}"
         )
-        labels = "" if standard else f" --labels {shlex.quote(topic.name)}"
-        found.commands.append(f"train {source}{labels} --output model.yaml")
+        command = f"train {source} --output model.yaml"
+        if not standard:  # Another tool made these, by rules of its own.
+            command += f" --labels {shlex.quote(topic.name)}  # {FOREIGN_LABELS}"
+        found.commands.append(command)
         trainable = True
     if standard and trainable:
         found.commands.append(f"evaluate {source} --report report.html")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import sys
 from pathlib import Path
 from typing import Any, List  # noqa: UP035
 
@@ -52,10 +53,15 @@ def node_actions(executable: str, name: str, settings: Any, **options: Any) -> l
     return [*arguments, OpaqueFunction(function=start)]
 
 
-def describe(*actions: Any) -> LaunchDescription:
+def runs_alone(launch_file: str) -> bool:
+    """Whether `ros2 launch` was given this file, and not a larger one that includes it."""
+    return any(Path(argument).name == Path(launch_file).name for argument in sys.argv)
+
+
+def describe(launch_file: str, *actions: Any) -> LaunchDescription:
     """Scoped, or our empty defaults would replace those of files included later, such as Nav2's."""
-    group = GroupAction([*actions, OpaqueFunction(function=_warn_of_typos, args=[actions])])
-    return LaunchDescription([group])
+    checks = [OpaqueFunction(function=_warn_of_typos, args=[actions])] * runs_alone(launch_file)
+    return LaunchDescription([GroupAction([*actions, *checks])])
 
 
 def tf_remappings(context: LaunchContext) -> list[tuple[str, str]]:

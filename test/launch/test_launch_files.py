@@ -59,6 +59,7 @@ def test_under_launch_testing(run, name):
     ("arguments", "reason"),
     [
         (["classifier.launch.py", "params_file:=absent.yaml"], "absent.yaml does not exist"),
+        (["classifier.launch.py", "model_file:=absent"], "no model file absent"),
         (["trainer.launch.py", "inputs:=absent", "output:=model.yaml"], "absent does not exist"),
         (["replay.launch.py", "bag:=room", "model_file:=absent"], "no model file absent"),
     ],
@@ -75,6 +76,9 @@ def test_a_misspelt_argument_draws_a_warning(run):
     assert re.findall(r"did you mean (\w+)", log) == ["model_file", "scan_topics"]
 
 
-def test_defaults_do_not_leak_into_the_launch_file_that_includes_ours(run, tmp_path):
+def test_the_launch_file_that_includes_ours_is_left_in_peace(run, tmp_path):
     (tmp_path / "robot.launch.py").write_text(ROBOT)
-    assert "nav2.yaml" in run("ros2", "launch", "robot.launch.py").stdout
+    done = run("ros2", "launch", "robot.launch.py", "map:=hall.yaml")
+    assert "nav2.yaml" in done.stdout
+    assert "did you mean" not in done.stdout
+    assert done.returncode == 0

@@ -35,6 +35,8 @@ def read(tmp_path_factory):
         CLEAN.replace("stamp_ns", "Stamp ns"),
         "\n" + CLEAN.replace("\n", "\n\n,,,,\n"),
         "Hall 2, March,,,\n\n" + CLEAN,
+        "Legs, bins, chairs, posts, tables, and doors\n" + CLEAN,
+        "The lab, Monday, second floor, wet, dark, busy;;;;\n" + CLEAN.replace(",", ";"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(".0", ""),
         CLEAN.replace("\n", ",\n"),
