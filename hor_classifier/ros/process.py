@@ -29,9 +29,13 @@ def run(name: str, work: Callable[[], None], *, endless: bool = False) -> int:
 
     `endless` work ends normally once `is_stopping`. A signal interrupts any other with status 130.
     """
-    _on_signal(
-        (lambda number, _: _signals.append(number)) if endless else signal.default_int_handler
-    )
+
+    def take_signal(number: int, _frame: object) -> None:
+        _signals.append(number)
+        if not endless:
+            raise KeyboardInterrupt
+
+    _on_signal(take_signal)
     try:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)  # Held back during the imports.
         start_ros()

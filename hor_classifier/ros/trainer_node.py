@@ -80,5 +80,7 @@ def _train() -> None:
     check_output(output, [*named, *files_of(inputs), *process.parameter_files()])
     node.get_logger().info(f"training on {', '.join(map(str, inputs))}")
     trained = train(inputs, given.options())
+    if process.is_stopping():  # Python swallows an interrupt that lands in a finaliser.
+        raise KeyboardInterrupt
     trained.model.save(output)
     node.get_logger().info(f"wrote {output}\n{trained.summary()}")
