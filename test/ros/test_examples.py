@@ -32,7 +32,7 @@ def test_the_consumer_prints_the_likely_segments(start_node, scans, expect):
             node.client.wait(has_printed, "the consumer")
             printed = [consumer.stdout.readline().split()[1] for _ in expected]
         finally:
-            consumer.terminate()
+            consumer.kill()  # rclpy.spin now and then sleeps through a signal.
     assert printed == expected
 
 
