@@ -6,6 +6,7 @@ Every step is seeded, and none reads an earlier model, so each build gives the s
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import sources
 from threadpoolctl import threadpool_limits
 
 import hor_classifier
+from hor_classifier.learning.examples import Source
 from hor_classifier.learning.feature_sets import choose_features
 from hor_classifier.learning.fitting import fit_model
 from hor_classifier.learning.gathering import gather
@@ -36,7 +38,7 @@ def build(
     options: TrainingOptions,
     real: list[Stream],
     simulated: list[Stream],
-    backgrounds: list[Stream],
+    backgrounds: Sequence[Source],
 ) -> None:
     options, segmentation = replace(options, seed=SEED, jobs=JOBS), Segmentation()
     names = choose_features(options.features, FEATURES)
@@ -45,9 +47,7 @@ def build(
     examples = blend(own, made, SEED)
     model, trial = fit_model(examples, options)
     model = add_people_stages(model, segmentation, real + simulated)
-    used = [*own.sources]
-    if backgrounds:  # Gathered only for their fingerprints, by which `evaluate` knows them.
-        used += gather(backgrounds, segmentation, ("width",), SEED, JOBS).sources
+    used = [*own.sources, *backgrounds]
     training = {
         "inputs": [source.name for source in used],
         "fingerprints": [source.fingerprint for source in used],
@@ -64,8 +64,10 @@ def main(data: Path) -> None:
     real, backgrounds = sources.labelled(data), sources.backgrounds(data)
     scenes = simulate(backgrounds, SEED, JOBS, clips=CLIPS, rooms=ROOMS)
     fewer_rooms = scenes[: len(scenes) - ROOMS + SINGLE_SCAN_ROOMS]  # The rooms come last.
+    # Gathered only for their fingerprints, by which `evaluate` knows them.
+    places = gather(backgrounds, Segmentation(), ("width",), SEED, JOBS).sources
     for name, simulated in ("default", scenes), ("single_scan", fewer_rooms):
-        build(name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, backgrounds)
+        build(name, TrainingOptions("logistic", SPLINE, (name,)), real, simulated, places)
     # As in the textbook: real labelled scans alone.
     build("naive_bayes", TrainingOptions("naive_bayes", {}, ("textbook",)), real, [], [])
 

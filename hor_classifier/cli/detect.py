@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -26,20 +27,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hor_classifier import Detector, Observation, Scan
-    from hor_classifier.learning.streams import Stream
+    from hor_classifier import Detector
+    from hor_classifier.learning.streams import Stream, detect
     from hor_classifier.recordings import Frame, export, read_scans, read_table
     from hor_classifier.recordings.spreadsheet import is_csv
-    from hor_classifier.results import Result
 
     def frames() -> Iterator[Frame]:
         return chain.from_iterable(_bursts(map(Frame, read_scans(args.input, args.scan_topic))))
 
-    def judge(scan: Scan | Observation) -> Result:
-        return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
-
     detector = Detector.load(args.model, args.prior)
-    results = (result for _, _, result in Stream(str(args.input), frames).play(judge))
+    played = Stream(str(args.input), frames).play(partial(detect, detector))
+    results = (result for _, _, result in played)
     with options.csv_output(args.output, [args.input, *options.model_files(args)]) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))

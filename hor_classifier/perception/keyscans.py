@@ -39,7 +39,7 @@ class KeyScans:
         self._keys.append((ranges[:BINS], 1 / turn, -shift / turn, doubt))
         consulted = [self._keys[-min(lag, len(self._keys))] for lag in LAGS]
         all_ranges, turns, shifts, self.doubts = zip(*consulted, strict=True)
-        self._ranges = np.array(all_ranges).T.copy()
+        self._ranges = np.column_stack(all_ranges)
         self._turns, self._shifts = np.array((turns, shifts))[:, :, None]
 
     def testify(self, places: Points, half_widths: Floats) -> Floats:

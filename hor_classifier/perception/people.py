@@ -79,6 +79,8 @@ class PeopleFinder:
     def find_in_any_order(
         self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
     ) -> People:
+        if self._grouping is None:  # Spares a table of features the copy.
+            return _untracked([])
         order = np.angle(seen.position).argsort()
         seen = replace(seen, position=seen.position[order], features=seen.features[order])
         people = self.find(seen, log_odds[order], pose, occupancy)

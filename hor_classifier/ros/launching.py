@@ -60,8 +60,9 @@ def runs_alone(launch_file: str) -> bool:
 
 def describe(launch_file: str, *actions: Any) -> LaunchDescription:
     """Scoped, or our empty defaults would replace those of files included later, such as Nav2's."""
-    checks = [OpaqueFunction(function=_warn_of_typos, args=[actions])] * runs_alone(launch_file)
-    return LaunchDescription([GroupAction([*actions, *checks])])
+    if runs_alone(launch_file):
+        actions += (OpaqueFunction(function=_warn_of_typos, args=[actions]),)
+    return LaunchDescription([GroupAction(actions)])
 
 
 def tf_remappings(context: LaunchContext) -> list[tuple[str, str]]:
