@@ -12,8 +12,8 @@ import numpy as np
 from run import show
 
 from hor_classifier import Detector, Model
+from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.evaluation import evaluate
-from hor_classifier.learning.labels import match_people
 from hor_classifier.model import SHIPPED
 from hor_classifier.recordings import Frame, Recording, Region
 from hor_classifier.simulation.movers import Mover

@@ -17,9 +17,9 @@ import numpy as np
 from run import show
 
 from hor_classifier import Model
-from hor_classifier.learning.evaluation import EvaluationOptions, evaluate_streams
-from hor_classifier.learning.streams import Stream
-from hor_classifier.learning.training import TrainingOptions, simulate, train
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_streams
+from hor_classifier.learning.training.trainer import TrainingOptions, simulate, train
 from hor_classifier.recordings import Frame, Recording, write_bag
 from hor_classifier.simulation import scenes
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import rclpy
 from node import RATE, connected, looped, paced, walkers
 
+from hor_classifier.ros.classifier.publishers import available_outputs
 from hor_classifier.ros.client import Client, scan_message
-from hor_classifier.ros.outputs import available_outputs
 
 MAX_GROWTH = 2.0  # MiB, after the first tenth of the scans
 

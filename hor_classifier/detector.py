@@ -9,14 +9,14 @@ import numpy as np
 
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.model import Model
+from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.observer import Observer
-from hor_classifier.perception.occupancy import Occupancy
 from hor_classifier.perception.people import PeopleFinder
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segments import Segments
-from hor_classifier.results import Result, ScoredSegments
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.result import Result, ScoredSegments
 
 MAX_MAGNITUDE = 1e30  # of a feature or a position; its square must not overflow
 

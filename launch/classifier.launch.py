@@ -1,7 +1,7 @@
 """Start the classifier node. `ros2 launch hor_classifier classifier.launch.py -s` lists options."""
 
+from hor_classifier.ros.classifier.settings import Settings
 from hor_classifier.ros.launching import describe, node_actions, pass_on_failure, runs_alone
-from hor_classifier.ros.settings import Settings
 from launch import LaunchDescription
 
 

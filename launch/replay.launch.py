@@ -9,10 +9,10 @@ from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
 from launch_ros.actions import Node
 from launch_ros.substitutions import FindPackageShare
 
-from hor_classifier.recordings.bag import open_bag, read_scans
+from hor_classifier.recordings.bag.reader import open_bag, read_scans
+from hor_classifier.ros.classifier.settings import Settings
 from hor_classifier.ros.launching import describe, node_actions, pass_on_failure, tf_remappings
-from hor_classifier.ros.player_node import NAME, PlayerSettings
-from hor_classifier.ros.settings import Settings
+from hor_classifier.ros.player import NAME, PlayerSettings
 from launch import LaunchContext, LaunchDescription
 
 

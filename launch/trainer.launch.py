@@ -1,7 +1,7 @@
 """Train a model: `ros2 launch hor_classifier trainer.launch.py inputs:=BAG output:=model.yaml`."""
 
 from hor_classifier.ros.launching import describe, node_actions, pass_on_failure
-from hor_classifier.ros.trainer_node import NAME, TrainerSettings
+from hor_classifier.ros.trainer import NAME, TrainerSettings
 from launch import LaunchDescription
 
 

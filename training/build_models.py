@@ -14,15 +14,15 @@ import sources
 from threadpoolctl import threadpool_limits
 
 import hor_classifier
-from hor_classifier.learning.examples import Source
-from hor_classifier.learning.feature_sets import choose_features
-from hor_classifier.learning.fitting import fit_model
-from hor_classifier.learning.gathering import gather
+from hor_classifier.learning.dataset.examples import Source
+from hor_classifier.learning.dataset.extraction import gather
+from hor_classifier.learning.dataset.feature_sets import choose_features
+from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.options import TrainingOptions, format_settings
-from hor_classifier.learning.streams import Stream
-from hor_classifier.learning.training import add_people_stages, blend, simulate
-from hor_classifier.perception.observer import FEATURES
-from hor_classifier.perception.segments import Segmentation
+from hor_classifier.learning.training.fitting import fit_model
+from hor_classifier.learning.training.trainer import add_people_stages, blend, simulate
+from hor_classifier.perception.features.extractor import FEATURES
+from hor_classifier.perception.segmentation import Segmentation
 
 MODELS = Path(hor_classifier.__file__).parent / "models"
 SEED, JOBS = 0, -1

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from hor_classifier import Scan
-from hor_classifier.learning.streams import Stream
+from hor_classifier.labelling import label_scans, watch
+from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.recordings import Frame, Recording, Region, read_scans
-from hor_classifier.recordings.labelling import label_scans, watch
 
 # Each walk's labels are complete within this sector, in degrees, out to 5 m.
 WALKS = {1: (-15, 15), 2: (-15, 15), 3: (-15, 15), 4: (-15, 10), 6: (-15, 15), 7: (-15, 15)}

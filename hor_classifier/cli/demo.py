@@ -53,9 +53,9 @@ def run(args: Namespace) -> None:
 
 def _try_bag(path: Path, scan_topic: str | None, output: Path) -> None:
     from hor_classifier.recordings import Recording
-    from hor_classifier.recordings.bag import LASER_SCAN, open_bag
-    from hor_classifier.recordings.labels import LABEL_TYPES, LABELS_TOPIC
-    from hor_classifier.recordings.survey import survey
+    from hor_classifier.recordings.bag.reader import LASER_SCAN, open_bag
+    from hor_classifier.recordings.bag.survey import survey
+    from hor_classifier.recordings.labels.sources import LABEL_TYPES, LABELS_TOPIC
 
     with open_bag(path) as bag:
         if not scan_topic and len(choices := bag.scan_topics()) > 1:
@@ -102,7 +102,7 @@ def _train(tour: Recording, output: Path) -> str:
 
 
 def _play(recording: Recording, model_file: str) -> None:
-    from hor_classifier.recordings.bag import open_bag
+    from hor_classifier.recordings.bag.reader import open_bag
 
     with open_bag(recording.bag) as bag:
         topic = bag.scan_topic(recording.scan_topic)
@@ -125,7 +125,7 @@ def _play(recording: Recording, model_file: str) -> None:
 
 def _usable_scans(recording: Recording) -> Iterator[Scan]:
     """The node would not answer the others."""
-    from hor_classifier.learning.streams import Stream
+    from hor_classifier.learning.dataset.streams import Stream
     from hor_classifier.perception.scan import Scan
     from hor_classifier.perception.sweep import clean
     from hor_classifier.recordings import Frame, read_scans

@@ -28,9 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from hor_classifier import Detector
-    from hor_classifier.learning.streams import Stream, detect
+    from hor_classifier.learning.dataset.streams import Stream, detect
     from hor_classifier.recordings import Frame, export, read_scans, read_table
-    from hor_classifier.recordings.spreadsheet import is_csv
+    from hor_classifier.recordings.table.spreadsheet import is_csv
 
     def frames() -> Iterator[Frame]:
         return chain.from_iterable(_bursts(map(Frame, read_scans(args.input, args.scan_topic))))

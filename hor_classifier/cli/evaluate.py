@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
-    from hor_classifier.learning.summary import summarize
+    from hor_classifier.learning.evaluation.summary import summarize
     from hor_classifier.learning.text import to_json
     from hor_classifier.model import Model
 

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hor_classifier.learning.feature_table import feature_table
+    from hor_classifier.learning.dataset.feature_table import feature_table
     from hor_classifier.model import Model
 
     inputs = options.inputs(args, [args.output])

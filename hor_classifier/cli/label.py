@@ -26,13 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from hor_classifier.files import atomic_output, check_output
-    from hor_classifier.learning.streams import Stream
+    from hor_classifier.labelling import label_scans, watch
+    from hor_classifier.labelling.preview import draw_preview
+    from hor_classifier.learning.dataset.streams import Stream
     from hor_classifier.perception.observation import Observation
     from hor_classifier.perception.scan import Scan
     from hor_classifier.perception.sweep import clean
     from hor_classifier.recordings import Frame, read_scans, write_bag
-    from hor_classifier.recordings.labelling import label_scans, watch
-    from hor_classifier.recordings.labelling.preview import draw_preview
 
     def usable(scan: Scan | Observation) -> Scan:
         if not isinstance(scan, Scan):

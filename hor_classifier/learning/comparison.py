@@ -14,17 +14,17 @@ import numpy as np
 from hor_classifier.arrays import Mask
 from hor_classifier.classifiers import create
 from hor_classifier.errors import InputError
-from hor_classifier.learning.evaluation import EvaluationOptions, evaluate_outcomes
-from hor_classifier.learning.examples import Examples, thin
-from hor_classifier.learning.fitting import fit_model, positive_class
-from hor_classifier.learning.folds import make_folds
-from hor_classifier.learning.gathering import gather_inputs
-from hor_classifier.learning.metrics import class_log_loss, confusion, score
+from hor_classifier.learning.dataset.examples import Examples, thin
+from hor_classifier.learning.dataset.extraction import gather_inputs
+from hor_classifier.learning.dataset.folds import make_folds
+from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_outcomes
+from hor_classifier.learning.evaluation.metrics import class_log_loss, confusion, score
+from hor_classifier.learning.evaluation.replay import Outcome
+from hor_classifier.learning.evaluation.summary import TITLES
 from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.learning.replay import Outcome
-from hor_classifier.learning.summary import TITLES
 from hor_classifier.learning.text import Section, format_cell, paragraphs
+from hor_classifier.learning.training.fitting import fit_model, positive_class
 from hor_classifier.recordings import Recording
 
 COMPARED_ROWS = 30_000

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hor_classifier.learning.evaluation import classify_rows
-from hor_classifier.learning.examples import Examples, thin
-from hor_classifier.learning.fitting import SEARCH_ROWS, Trial, fit_classifier
-from hor_classifier.learning.folds import growing_parts, hold_out
-from hor_classifier.learning.metrics import class_log_loss
+from hor_classifier.learning.dataset.examples import Examples, thin
+from hor_classifier.learning.dataset.folds import growing_parts, hold_out
+from hor_classifier.learning.evaluation.evaluator import classify_rows
+from hor_classifier.learning.evaluation.metrics import class_log_loss
 from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.training.fitting import SEARCH_ROWS, Trial, fit_classifier
 from hor_classifier.model import Model
 
 STEPS = 6

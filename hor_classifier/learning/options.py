@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hor_classifier.errors import InputError
-from hor_classifier.learning.labels import MATCH_DISTANCE
+from hor_classifier.learning.dataset.labels import MATCH_DISTANCE
 
 Setting = bool | int | float | str
 Settings = Mapping[str, Setting]

@@ -11,17 +11,17 @@ from operator import mul
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Points
-from hor_classifier.perception.evidence import SPOT_RADIUS
-from hor_classifier.perception.fixtures import parts_of_robot
-from hor_classifier.perception.ground import Ground
-from hor_classifier.perception.grouping import Candidate, Grouping, group
+from hor_classifier.perception.leg_pairing import Candidate, Grouping, group
+from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.occupancy import Occupancy
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.recent import PerScanner
 from hor_classifier.perception.scored import Scored
-from hor_classifier.perception.track import POSITION_VARIANCE
-from hor_classifier.perception.tracker import Tracker, Tracking
+from hor_classifier.perception.self_filter import parts_of_robot
+from hor_classifier.perception.tracking.evidence import SPOT_RADIUS
+from hor_classifier.perception.tracking.frames import Ground
+from hor_classifier.perception.tracking.track import POSITION_VARIANCE
+from hor_classifier.perception.tracking.tracker import Tracker, Tracking
 
 PEOPLE_FEATURES = ("width", "carried")  # read here, where the model has them
 USUAL_WIDTH = 0.15  # m, for segments that come without a `width` feature

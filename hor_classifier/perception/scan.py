@@ -32,9 +32,12 @@ class Scan:
     range_max: float = float("inf")
     stamp_ns: int = 0
     frame_id: str = ""
+    time_increment: float = 0.0  # s between beams; the stamp is the first beam's
+    topic: str = ""  # tells apart scanners that share a `frame_id`
+    received_ns: int = 0  # by the receiver's clock, which stands in for stamps that do not advance
 
     @classmethod
-    def from_message(cls, message: Any) -> Scan:
+    def from_message(cls, message: Any, topic: str = "", received_ns: int = 0) -> Scan:
         """Wrap a LaserScan from rclpy or rosbags, without copying its ranges."""
         return cls(
             message.ranges,
@@ -44,4 +47,7 @@ class Scan:
             message.range_max,
             stamp_of(message),
             message.header.frame_id,
+            message.time_increment,
+            topic,
+            received_ns,
         )

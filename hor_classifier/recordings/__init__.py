@@ -1,11 +1,11 @@
 """Bags and feature tables in and out, and labels paired with scans."""
 
-from hor_classifier.recordings.bag import read_scans
+from hor_classifier.recordings.bag.reader import read_scans
+from hor_classifier.recordings.bag.writer import write_bag
 from hor_classifier.recordings.frames import EVERYWHERE, Frame, Region
 from hor_classifier.recordings.inputs import Recording, files_of, resolve
-from hor_classifier.recordings.pairing import read_frames
-from hor_classifier.recordings.tables import Table, read_table
-from hor_classifier.recordings.writer import write_bag
+from hor_classifier.recordings.labels.pairing import read_frames
+from hor_classifier.recordings.table.reader import Table, read_table
 
 __all__ = [
     "EVERYWHERE",

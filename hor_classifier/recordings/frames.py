@@ -10,6 +10,7 @@ import numpy as np
 from hor_classifier.arrays import Ints, Mask, Points
 from hor_classifier.errors import InputError
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
 
 LABEL_KINDS = ("people", "legs")
@@ -75,6 +76,8 @@ class Frame:
 
     None means "not labelled", and no points "nobody here". Only a simulator knows
     `person_beams`: for each beam, the index of the label that it hit, or -1.
+
+    Where they are known, `ids`, `hidden` and `velocities` have an entry for each label.
     """
 
     scan: Scan | Observation
@@ -82,3 +85,7 @@ class Frame:
     label_kind: str = "people"
     region: Region = EVERYWHERE
     person_beams: Ints | None = None
+    ids: Ints | None = None
+    hidden: Mask | None = None  # a detection on a hidden person counts neither way
+    velocities: Points | None = None  # m/s over the ground, in the scanner's axes
+    odometry: Pose | None = None  # the scanner's pose by the robot's wheels

@@ -11,9 +11,9 @@ from typing import Any
 
 from hor_classifier.errors import InputError
 from hor_classifier.files import read_yaml
+from hor_classifier.recordings.bag.storage import METADATA
 from hor_classifier.recordings.frames import EVERYWHERE, LABEL_KINDS, Region
-from hor_classifier.recordings.spreadsheet import is_csv
-from hor_classifier.recordings.storage import METADATA
+from hor_classifier.recordings.table.spreadsheet import is_csv
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from importlib import import_module
 
 from hor_classifier.ros import ENDING_SIGNALS
 
+MODULES = {"classifier_node": "classifier.node", "trainer_node": "trainer", "player_node": "player"}
+
 
 def start(executable: str) -> int:
     """Importing a node takes a second or more, and a signal waits until the node can handle it."""
     signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
-    status: int = import_module(f"hor_classifier.ros.{executable}").main()
+    status: int = import_module(f"hor_classifier.ros.{MODULES[executable]}").main()
     return status
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.motion import History
+from hor_classifier.perception.features.motion import History
 from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segments import Segmentation, segment
+from hor_classifier.perception.segmentation import Segmentation, segment
 from hor_classifier.perception.sweep import MAX_RANGE, Sweep, clean
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.simulation.body import random_height

@@ -4,9 +4,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from hor_classifier.learning import training
-from hor_classifier.learning.examples import Examples
-from hor_classifier.learning.synthetic import simulated_sequences
+from hor_classifier.learning.dataset.examples import Examples
+from hor_classifier.learning.dataset.synthetic import simulated_sequences
+from hor_classifier.learning.training import trainer as training
 from hor_classifier.recordings import write_bag
 from hor_classifier.simulation.scenes import simulate
 

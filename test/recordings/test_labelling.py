@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from hor_classifier import InputError, Scan
-from hor_classifier.learning.labels import match_people
+from hor_classifier.labelling import label_scans, watch
+from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.recordings import Recording, Region, read_frames, read_scans
-from hor_classifier.recordings.labelling import label_scans, watch
 
 RATE = 10
 BEAMS = np.exp(1j * np.radians(np.arange(-180, 180, 0.5)))

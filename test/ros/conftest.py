@@ -126,7 +126,7 @@ def local_node(ros):
     """A node in this process, served while its client waits. No message to it is ever lost."""
     import rclpy
 
-    from hor_classifier.ros.classifier_node import ClassifierNode
+    from hor_classifier.ros.classifier.node import ClassifierNode
     from hor_classifier.ros.client import Client
 
     namespace = next(NAMESPACES)

@@ -54,7 +54,7 @@ def test_train_then_file_then_node(plug_in, start_node, tmp_path):
     from sensor_msgs.msg import PointCloud2
     from std_msgs.msg import Header
 
-    from hor_classifier.ros.messages import cloud_message
+    from hor_classifier.ros.classifier.messages import cloud_message
 
     table = tmp_path / "table.csv"
     np.savetxt(

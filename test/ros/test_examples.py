@@ -8,9 +8,9 @@ import yaml
 
 pytest.importorskip("rclpy")
 
+from hor_classifier.ros.classifier.messages import RINGS_ABOVE_FLOOR
+from hor_classifier.ros.classifier.publishers import OUTPUTS
 from hor_classifier.ros.client import scan_message
-from hor_classifier.ros.messages import RINGS_ABOVE_FLOOR
-from hor_classifier.ros.outputs import OUTPUTS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -11,9 +11,9 @@ import yaml
 pytest.importorskip("rclpy")
 
 from hor_classifier.perception.cloud import read_cloud
-from hor_classifier.ros.outputs import available_outputs
+from hor_classifier.ros.classifier.publishers import available_outputs
+from hor_classifier.ros.classifier.settings import Settings
 from hor_classifier.ros.parameters import updated
-from hor_classifier.ros.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hor_classifier import Detector, Pose
-from hor_classifier.perception.occupancy import Occupancy
+from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.simulation.rooms import four_legs
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate

@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 from scipy.special import expit
 
 from hor_classifier.arrays import Floats
-from hor_classifier.learning.evaluation import Evaluation, classify_rows
-from hor_classifier.learning.examples import Examples, thin
+from hor_classifier.learning.dataset.examples import Examples, thin
+from hor_classifier.learning.evaluation.evaluator import Evaluation, classify_rows
 from hor_classifier.learning.report.plotting import INK, OTHER, POSITIVE, SECOND, literal
 
 MAX_FEATURES = 48

@@ -9,15 +9,14 @@ from pathlib import Path
 from string import Template
 
 from hor_classifier.files import atomic_output
-from hor_classifier.learning import summary
 from hor_classifier.learning.curve import CurvePoint, learning_curve
-from hor_classifier.learning.evaluation import Evaluation
+from hor_classifier.learning.evaluation import Evaluation, summary
 from hor_classifier.learning.report import score_plots
 from hor_classifier.learning.report.feature_plots import Explanation
 from hor_classifier.learning.report.plotting import Drawing, render
 from hor_classifier.learning.report.scenes import scenes_json
 from hor_classifier.learning.text import Section, format_cell
-from hor_classifier.learning.trained import Trained
+from hor_classifier.learning.training.trained import Trained
 
 
 def write_report(path: str | Path, evaluation: Evaluation) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from hor_classifier.arrays import Points
 from hor_classifier.learning.evaluation import Evaluation
-from hor_classifier.learning.snapshots import WORST, Error, Snapshot
+from hor_classifier.learning.evaluation.snapshots import WORST, Error, Snapshot
 from hor_classifier.recordings.frames import HOLE_RADIUS
 
 MAX_POINTS = 700

@@ -11,7 +11,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from hor_classifier.arrays import Floats
 from hor_classifier.learning.curve import CurvePoint
-from hor_classifier.learning.metrics import Verdicts, reliability, score
+from hor_classifier.learning.evaluation.metrics import Verdicts, reliability, score
 from hor_classifier.learning.report.plotting import OTHER, POSITIVE, SECOND
 
 Levels = Mapping[str, Verdicts]

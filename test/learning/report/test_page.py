@@ -5,10 +5,14 @@ import numpy as np
 import pytest
 
 from hor_classifier import Model
-from hor_classifier.learning import evaluation
-from hor_classifier.learning.evaluation import EvaluationOptions, evaluate, evaluate_streams
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.evaluation import evaluator as evaluation
+from hor_classifier.learning.evaluation.evaluator import (
+    EvaluationOptions,
+    evaluate,
+    evaluate_streams,
+)
 from hor_classifier.learning.report import write_report, write_training_report
-from hor_classifier.learning.streams import Stream
 from hor_classifier.learning.training import TrainingOptions, train
 from hor_classifier.recordings import Recording, read_frames
 

@@ -1,0 +1,93 @@
+"""Streams of frames that can be played again, in part, and in another process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from hor_classifier.detector import Detector
+from hor_classifier.errors import InputError, ModelError
+from hor_classifier.learning.parallel import progress
+from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.recordings import Frame, Recording, read_frames
+from hor_classifier.recordings.bag.reader import warn_once
+from hor_classifier.result import Result
+
+T = TypeVar("T")
+FrameMaker = Callable[[], Iterable[Frame]]
+
+
+class Stream(NamedTuple):
+    """A name to show, and a picklable function that plays the frames from the start."""
+
+    name: str
+    frames: FrameMaker
+    background: bool = False
+
+    @classmethod
+    def of(cls, recording: Recording) -> Stream:
+        # No directories: the name goes into model files, which people share.
+        name = str(replace(recording, bag=Path(recording.bag.resolve().name)))
+        return cls(name, partial(read_frames, recording), recording.background)
+
+    def excerpt(self, start: int, stop: int, lead_in: int = 0) -> Stream:
+        """Frames `start` to `stop`, after `lead_in` earlier ones as unlabelled history."""
+        return self._replace(frames=partial(_excerpt, self.frames, start, stop, lead_in))
+
+    def in_memory(self) -> Stream:
+        """The same frames, made once: simulating them costs more than detecting in them."""
+        return self._replace(frames=partial(iter, [_compact(frame) for frame in self.frames()]))
+
+    def play(self, process: Callable[[Scan | Observation], T]) -> Iterator[tuple[int, Frame, T]]:
+        """Number and process each frame. Like the node, skip a scan that cannot be used."""
+        skipped, count, reason = 0, 0, "it holds no scans"
+        for count, frame in enumerate(progress(self.frames(), self.name, " scans"), 1):
+            try:
+                output = process(frame.scan)
+            except ModelError:
+                raise
+            except InputError as error:
+                skipped, reason = skipped + 1, str(error)
+                continue
+            yield count - 1, frame, output
+        if skipped == count:
+            raise InputError(f"{self.name}: {reason}")
+        if skipped:
+            warn_once(f"{self.name}: skipped {skipped} scans: {reason}")
+
+
+def observe(
+    observer: Observer | None, scan: Scan | Observation
+) -> tuple[Observation, Segments | None]:
+    """A scan's features and segments; recorded features pass through, and have no segments."""
+    if isinstance(scan, Observation):
+        return scan, None
+    if observer is None:
+        raise ModelError("this model was fitted to features alone, and cannot read scans")
+    return observer.observe(scan)
+
+
+def detect(detector: Detector, scan: Scan | Observation) -> Result:
+    return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
+
+
+def _compact(frame: Frame) -> Frame:
+    """Ranges at the precision of a LaserScan, and person numbers in two bytes."""
+    if not isinstance(frame.scan, Scan) or frame.person_beams is None:
+        return frame
+    scan = replace(frame.scan, ranges=np.asarray(frame.scan.ranges, np.float32))
+    return replace(frame, scan=scan, person_beams=frame.person_beams.astype(np.int16))
+
+
+def _excerpt(frames: FrameMaker, start: int, stop: int, lead_in: int) -> Iterator[Frame]:
+    for number, frame in islice(enumerate(frames()), max(0, start - lead_in), stop):
+        yield frame if number >= start else replace(frame, labels=None)

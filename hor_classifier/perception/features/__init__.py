@@ -1,0 +1,1 @@
+"""What the classifier knows of each segment."""

@@ -1,0 +1,1 @@
+"""The scanner's own motion over the ground."""

@@ -1,0 +1,1 @@
+"""People followed from scan to scan."""

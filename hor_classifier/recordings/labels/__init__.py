@@ -1,0 +1,1 @@
+"""Where people are known to be, and in which scan."""

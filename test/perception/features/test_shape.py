@@ -1,0 +1,68 @@
+import json
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hor_classifier import Pose
+from hor_classifier.perception.features.extractor import FEATURES, Observer
+from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.simulation.scanner import Scanner
+from hor_classifier.simulation.shapes import box, line, oval, post
+
+GOLDEN = Path(__file__).with_name("golden_features.json")
+SCANNER = Scanner(beams=720, angle_min=-math.pi, increment=math.radians(0.5))
+
+
+def observe(scenes):
+    """The last scene's segments, as a mapping from feature name to values."""
+    observer = Observer(Segmentation(0.07, 1.5, 0.03), FEATURES)
+    for step, edges in enumerate(scenes):
+        seen, _ = observer.observe(SCANNER.scan(SCANNER.cast(edges)[0], step / 10))
+    return dict(zip(FEATURES, seen.features.T, strict=True))
+
+
+def golden_scenes():
+    furniture = np.concatenate(
+        [box(9.1, 7.3, 1), box(0.5, 0.3, -1 + 2j), post(0.05, 3.1 + 0.9j), oval(0.13, 0.2, -2 - 1j)]
+    )
+    for step in range(25):
+        walker = 2.5 + 0.09j * step - 1j
+        legs = [post(0.06, walker + 0.12 + 0.1j), post(0.07, walker - 0.1 - 0.15j)]
+        robot = Pose(0.031 * step, 0, 0.011 * step)
+        around = robot.inverse().apply(np.concatenate([furniture, *legs]))
+        yield np.concatenate([around, post(0.04, -0.3 + 0.21j)])
+
+
+def test_a_released_feature_keeps_its_meaning():
+    """Stored models depend on these values. Give a changed feature a new name."""
+    features = observe(golden_scenes())
+    golden = json.loads(GOLDEN.read_text())
+    assert golden.keys() == features.keys()
+    for name, values in golden.items():
+        assert np.ptp(values) > 0, f"the scene does not exercise {name}"
+        assert features[name] == pytest.approx(values, abs=1e-4), name
+
+
+def test_the_features_of_a_half_circle_are_those_of_geometry():
+    angles = np.linspace(math.pi / 2, 3 * math.pi / 2, 200)
+    features = observe([line(*(2 + 0.2 * np.exp(1j * angles)))])
+    assert features["radius"] == pytest.approx([0.2], abs=0.002)
+    assert features["circularity"] == pytest.approx([0], abs=0.002)
+    assert features["breadth"] == pytest.approx([0.38], abs=0.02)
+    assert features["bulge"][0] > 0.05
+
+
+def test_a_pair_of_legs_and_the_wall_in_their_shadow():
+    features = observe([np.concatenate([post(0.06, 2 + 0.15j), post(0.06, 2 - 0.15j), box(6, 6)])])
+    is_leg = abs(features["range"] - 1.95) < 0.05
+    assert features["partner_distance"][is_leg] == pytest.approx([0.3, 0.3], abs=0.02)
+    assert (features["jump_min"][is_leg] > 0.9).all()
+    assert (features["jump_max"][~is_leg] < -0.9).all()
+
+
+def test_the_manual_lists_every_feature():
+    page = (Path(__file__).parents[3] / "docs" / "features.md").read_text()
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == list(FEATURES)
