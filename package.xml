@@ -7,6 +7,9 @@
   <maintainer email="maintainers@example.org">hor_classifier maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <build_depend>cython3</build_depend>
+  <build_depend>python3-dev</build_depend>
+
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

@@ -3,6 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from hor_classifier.compiled import require_current_build
+
+# Every module that computes imports this one.
+require_current_build()
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -9,7 +9,7 @@ import numpy as np
 
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.model import Model
-from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.features.extractor import FeatureExtractor
 from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.people import PeopleFinder
@@ -34,9 +34,9 @@ class Detector:
         self.model = model
         self.prior = prior
         self.occupancy: Occupancy | None = None
-        self._observer = None
+        self._extractor = None
         if model.segmentation:
-            self._observer = Observer(model.segmentation, model.feature_names)
+            self._extractor = FeatureExtractor(model.segmentation, model.feature_names)
         self._finder = PeopleFinder(model.grouping, model.tracking)
 
     @classmethod
@@ -58,16 +58,16 @@ class Detector:
         self._prior = prior
         self._shift = 0.0 if prior is None else _logit(prior) - _logit(self.model.prior)
 
-    def detect(self, scan: Scan, pose: Pose | None = None) -> Result:
+    def detect(self, scan: Scan, pose: Pose | None = None, odometry: Pose | None = None) -> Result:
         """Score a scan's segments and people.
 
         With the scanner's `pose` in a frame common to all scanners, people are given in that
         frame, and one seen by several scanners is one person.
         """
-        if self._observer is None:
+        if self._extractor is None:
             raise ModelError("this model was fitted to features alone, and cannot read scans")
         _check_pose(pose)
-        observation, cut = self._observer.observe(scan)
+        observation, cut = self._extractor.observe(scan, odometry)
         return self._judge(observation, pose, cut)
 
     def classify(self, observation: Observation, pose: Pose | None = None) -> Result:

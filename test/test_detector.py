@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 
 from hor_classifier import Detector, InputError, Model, ModelError, Observation, Pose, Scan
 from hor_classifier.model import SHIPPED
-from hor_classifier.perception.recent import MAX_SCANNERS
+from hor_classifier.perception.scan import MAX_SCANNERS
 from hor_classifier.perception.tracking.tracker import MAX_TRACKS
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate

@@ -22,7 +22,7 @@ from hor_classifier.learning.options import TrainingOptions, format_settings
 from hor_classifier.learning.training.fitting import fit_model
 from hor_classifier.learning.training.trainer import add_people_stages, blend, simulate
 from hor_classifier.perception.features.extractor import FEATURES
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 
 MODELS = Path(hor_classifier.__file__).parent / "models"
 SEED, JOBS = 0, -1

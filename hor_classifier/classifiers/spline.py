@@ -1,11 +1,10 @@
 """An additive model: for each feature, a piecewise-linear curve that is flat beyond its knots."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from hor_classifier.arrays import Floats
 from hor_classifier.classifiers.checks import require
+from hor_classifier.compiled import picklable
 
 
 def _inverse_gaps(knots: Floats) -> Floats:
@@ -32,25 +31,40 @@ class Ramps:
 
 
 class Spline:
-    """Scores from `(d, scores, m)` effects at the knots, in as few numpy calls as can be.
-
-    Each curve is a sum of hinges `max(x, knot)`, weighted by the change of slope at the knot.
-    """
+    """Scores `(n, scores)` from `(d, scores, m)` effects at `(d, m)` knots."""
 
     def __init__(self, knots: Floats, effects: Floats, intercept: Floats) -> None:
         require(knots.shape[1] >= 2 and (np.diff(knots) >= 0).all(), "knots must rise")
         repeated = (np.diff(knots) == 0)[:, None, :]
         require(not (np.diff(effects) * repeated).any(), "effects must be equal at equal knots")
-        slopes = np.diff(effects) * _inverse_gaps(knots)[:, None, :]
-        bends = np.diff(slopes, prepend=0.0)
-        self._last = knots[:, -1].copy()
-        self._hinges = knots[:, :-1].T.copy()
-        self._bends = bends.transpose(2, 0, 1).reshape(self._hinges.size, -1).copy()
-        self._constant = intercept + effects[:, :, 0].sum(axis=0)
-        self._constant -= self._hinges.ravel() @ self._bends
+        require(effects.shape == (len(knots), len(intercept), knots.shape[1]), "shapes must agree")
+        self._knots = np.array(knots, float, order="C")
+        self._effects = np.array(effects, float, order="C")
+        self._slopes = np.ascontiguousarray(np.diff(effects) * _inverse_gaps(knots)[:, None, :])
+        self._intercept = np.array(intercept, float)
 
     def __call__(self, X: Floats) -> Floats:
-        hinges = np.maximum(np.minimum(X, self._last)[:, None, :], self._hinges)
-        scores: Floats = hinges.reshape(-1, len(self._bends)).dot(self._bends)
-        scores += self._constant
-        return scores
+        return self._scores(np.asarray(X, float))
+
+    def _scores(self, X: Floats) -> Floats:
+        if X.shape[1] != len(self._knots):
+            require(False, f"the spline takes {len(self._knots)} features, not {X.shape[1]}")
+        array = scores = np.empty((len(X), len(self._intercept)))
+        last = self._knots.shape[1] - 1
+        for row in range(len(X)):
+            for score in range(len(self._intercept)):
+                total = self._intercept[score]
+                for feature in range(len(self._knots)):
+                    value = max(X[row, feature], self._knots[feature, 0])
+                    value = min(value, self._knots[feature, last])
+                    # Counting, unlike a search, has no branch for the processor to mispredict.
+                    knot = 0
+                    for inner in range(1, last):
+                        knot += self._knots[feature, inner] < value
+                    rise = self._slopes[feature, score, knot] * (value - self._knots[feature, knot])
+                    total += self._effects[feature, score, knot] + rise
+                scores[row, score] = total
+        return array
+
+
+picklable(Spline)

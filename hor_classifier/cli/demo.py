@@ -126,14 +126,14 @@ def _play(recording: Recording, model_file: str) -> None:
 def _usable_scans(recording: Recording) -> Iterator[Scan]:
     """The node would not answer the others."""
     from hor_classifier.learning.dataset.streams import Stream
+    from hor_classifier.perception.range_image import RangeImage
     from hor_classifier.perception.scan import Scan
-    from hor_classifier.perception.sweep import clean
     from hor_classifier.recordings import Frame, read_scans
 
     stream = Stream(
         recording.bag.name, lambda: map(Frame, read_scans(recording.bag, recording.scan_topic))
     )
-    checked = stream.play(lambda scan: isinstance(scan, Scan) and clean(scan))
+    checked = stream.play(lambda scan: isinstance(scan, Scan) and RangeImage(scan))
     return (frame.scan for _, frame, _ in checked if isinstance(frame.scan, Scan))
 
 

@@ -29,7 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from hor_classifier import Detector
     from hor_classifier.learning.dataset.streams import Stream, detect
-    from hor_classifier.recordings import Frame, export, read_scans, read_table
+    from hor_classifier.recordings import Frame, read_scans, read_table
+    from hor_classifier.recordings.table import writer as export
     from hor_classifier.recordings.table.spreadsheet import is_csv
 
     def frames() -> Iterator[Frame]:

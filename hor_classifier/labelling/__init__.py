@@ -7,17 +7,16 @@ from functools import partial
 
 from hor_classifier.errors import InputError
 from hor_classifier.labelling.walkers import Sightings, find_walkers, labelled
-from hor_classifier.perception.recent import MAX_SCANNERS
-from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.sweep import Sweep, clean
+from hor_classifier.perception.range_image import RangeImage
+from hor_classifier.perception.scan import MAX_SCANNERS, Scan
 from hor_classifier.recordings.frames import Frame
 
 
 def watch(scans: Callable[[], Iterable[Scan]]) -> dict[str, Sightings]:
     """What each scanner saw, by `frame_id`. `scans` must play the recording from its start."""
 
-    def sweeps(frame_id: str) -> Iterator[tuple[int, Sweep]]:
-        return ((scan.stamp_ns, clean(scan)) for scan in scans() if scan.frame_id == frame_id)
+    def sweeps(frame_id: str) -> Iterator[tuple[int, RangeImage]]:
+        return ((scan.stamp_ns, RangeImage(scan)) for scan in scans() if scan.frame_id == frame_id)
 
     frame_ids = sorted({scan.frame_id for scan in scans()})
     if len(frame_ids) > MAX_SCANNERS:

@@ -11,7 +11,7 @@ from scipy.ndimage import minimum_filter1d
 
 from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.errors import InputError
-from hor_classifier.perception.sweep import Sweep, directions
+from hor_classifier.perception.range_image import RangeImage
 
 MARGIN = 0.15  # m by which a return must fall short of the background
 SPELL_SECONDS = 1.0
@@ -28,13 +28,13 @@ class Background:
     maximum would see through furniture that returns only some of the beams.
     """
 
-    def __init__(self, timed_sweeps: Iterable[tuple[float, Sweep]]) -> None:
+    def __init__(self, timed_sweeps: Iterable[tuple[float, RangeImage]]) -> None:
         # A scanner that is spinning up sees nothing at all, which says nothing about the room.
-        sweeps = ((time, sweep) for time, sweep in timed_sweeps if len(sweep.points))
+        sweeps = ((time, sweep) for time, sweep in timed_sweeps if len(sweep.returns[0]))
         if (first := next(sweeps, None)) is None:
             raise InputError("no scan holds a usable return")
-        beams = directions(first[1].layout)
-        self._heading = beams[len(beams) // 2]
+        image = first[1]
+        self._heading = np.exp(1j * (image.first_bearing + image.count // 2 * image.increment))
         self._step = max(first[1].increment, FINEST_STEP)
         self._middle = math.ceil(math.pi / self._step) + 1
         self.ranges = self._clear_ranges(self._spells(chain([first], sweeps)))
@@ -47,20 +47,20 @@ class Background:
         turns = np.exp(1j * self._step * (bins - self._middle))
         return np.asarray(self.ranges[bins] * self._heading * turns)
 
-    def is_foreground(self, sweep: Sweep) -> Mask:
-        return np.asarray(sweep.ranges < self._limits[self._bins(sweep)])
+    def is_foreground(self, sweep: RangeImage) -> Mask:
+        return np.asarray(abs(sweep.returns[1]) < self._limits[self._bins(sweep)])
 
-    def _bins(self, sweep: Sweep) -> Ints:
-        steps = np.angle(sweep.points / self._heading) / self._step
+    def _bins(self, sweep: RangeImage) -> Ints:
+        steps = np.angle(sweep.returns[1] / self._heading) / self._step
         return np.asarray(steps + self._middle + 0.5, np.intp)
 
-    def _spells(self, timed_sweeps: Iterable[tuple[float, Sweep]]) -> Iterator[Floats]:
+    def _spells(self, timed_sweeps: Iterable[tuple[float, RangeImage]]) -> Iterator[Floats]:
         """The nearest return at each bearing, for one spell after another."""
         scans = 0
         for time, sweep in timed_sweeps:
             if not scans:
                 start, nearest = time, np.full(2 * self._middle + 1, np.inf)
-            np.minimum.at(nearest, self._bins(sweep), sweep.ranges)
+            np.minimum.at(nearest, self._bins(sweep), abs(sweep.returns[1]))
             scans += 1
             if scans >= SPELL_SCANS and time - start >= SPELL_SECONDS:
                 yield nearest

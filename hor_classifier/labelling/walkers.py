@@ -13,9 +13,10 @@ from scipy.cluster.hierarchy import fclusterdata
 from hor_classifier.arrays import Mask
 from hor_classifier.errors import InputError
 from hor_classifier.labelling.background import Background
+from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segmentation import Segmentation, segment
-from hor_classifier.perception.sweep import Sweep
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.recordings.frames import Frame, Region
 
 # Lengths in metres, times in seconds.
@@ -75,7 +76,7 @@ class Sightings:
     figures: list[list[Figure]]
 
 
-def find_walkers(sweeps: Callable[[], Iterable[tuple[int, Sweep]]]) -> Sightings:
+def find_walkers(sweeps: Callable[[], Iterable[tuple[int, RangeImage]]]) -> Sightings:
     """Go twice through one scanner's stamped sweeps: for the background, then for what moves."""
     background = Background(_timed(sweeps()))
     times, figures, moving = [], [], 0
@@ -115,7 +116,7 @@ def labelled(scan: Scan, figures: list[Figure]) -> Frame:
     return Frame(scan, np.array(people, complex), region=region)
 
 
-def _timed(sweeps: Iterable[tuple[int, Sweep]]) -> Iterator[tuple[float, Sweep]]:
+def _timed(sweeps: Iterable[tuple[int, RangeImage]]) -> Iterator[tuple[float, RangeImage]]:
     """Seconds that always rise, although stamps may repeat or jump back."""
     time, previous = 0.0, 0
     for stamp_ns, sweep in sweeps:
@@ -124,15 +125,18 @@ def _timed(sweeps: Iterable[tuple[int, Sweep]]) -> Iterator[tuple[float, Sweep]]
         yield time, sweep
 
 
-def _figures(sweep: Sweep, foreground: Mask) -> list[Figure]:
-    kept = {name: getattr(sweep, name)[foreground] for name in ("beams", "ranges", "points")}
-    pieces = segment(sweep._replace(**kept), Segmentation())
-    groups = np.ones(len(pieces.centre), int)
+def _figures(sweep: RangeImage, foreground: Mask) -> list[Figure]:
+    ranges = np.array(sweep.ranges)
+    ranges[ranges > 0] *= foreground
+    kept = RangeImage(Scan(ranges, sweep.first_bearing, sweep.increment))
+    pieces = Segments(kept, Segmentation())
+    centre = np.array([piece.centre for piece in pieces.items], complex)
+    groups = np.ones(len(centre), int)
     if len(groups) > 1:
-        centres = np.column_stack([pieces.centre.real, pieces.centre.imag])
+        centres = np.column_stack([centre.real, centre.imag])
         groups = fclusterdata(centres, LONGEST_STRIDE, "distance", method="complete")
     return [
-        Figure(pieces.centre[own].mean(), pieces.width[own].sum(), pieces.counts[own].sum())
+        Figure(centre[own].mean(), pieces.width[own].sum(), pieces.counts[own].sum())
         for own in (groups == group for group in set(groups))
     ]
 

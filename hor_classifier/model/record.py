@@ -20,7 +20,7 @@ from hor_classifier.model.parameter_file import format_parameters, read_paramete
 from hor_classifier.model.schema import PREFIX, Fields, plain, state_sections
 from hor_classifier.perception.features.extractor import FEATURES
 from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.perception.tracking.tracker import Tracking
 
 FORMAT_VERSION = 1

@@ -7,7 +7,7 @@ from operator import mul
 from typing import NamedTuple
 
 from hor_classifier.arrays import Floats, Points
-from hor_classifier.perception.settings import require_between, require_weights
+from hor_classifier.perception.settings import require_weights
 
 GROUPING_CUES = ("constant", "best", "paired", "second", "lone_leg", "overshadowed")
 # Likely segments further apart than this, by bearing, have too much between them to be one person.
@@ -27,7 +27,6 @@ class Grouping:
     weights: tuple[float, ...] = (-0.2, 1.0, -0.3, 0.2, -0.3, -1.0)
 
     def __post_init__(self) -> None:
-        require_between(self, input_scale=(0.001, 1000), min_log_odds=(-1000, 0), max_span=(0, 10))
         require_weights(self.weights, GROUPING_CUES)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from hor_classifier.arrays import Floats, Points
 from hor_classifier.errors import InputError
 from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.range_image import RangeImage
 
 
 class Odometry(NamedTuple):
@@ -19,11 +20,12 @@ class Odometry(NamedTuple):
     confidence: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Observation:
     """`n` segments at `position` (x + iy in the scanner's frame), with `(n, len(names))` features.
 
-    `odometry` comes with motion features, from scan matching.
+    `odometry` comes with motion features, from scan matching. The range `image` tells the tracker
+    what is hidden.
     """
 
     position: Points
@@ -32,6 +34,8 @@ class Observation:
     stamp_ns: int = 0
     frame_id: str = ""
     odometry: Odometry | None = None
+    image: RangeImage | None = None
+    topic: str = ""
 
     def column(self, name: str) -> Floats | None:
         return self.features[:, self.names.index(name)] if name in self.names else None

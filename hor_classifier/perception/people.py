@@ -15,9 +15,8 @@ from hor_classifier.perception.leg_pairing import Candidate, Grouping, group
 from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
-from hor_classifier.perception.recent import PerScanner
+from hor_classifier.perception.scan import PerScanner
 from hor_classifier.perception.scored import Scored
-from hor_classifier.perception.self_filter import parts_of_robot
 from hor_classifier.perception.tracking.evidence import SPOT_RADIUS
 from hor_classifier.perception.tracking.frames import Ground
 from hor_classifier.perception.tracking.track import POSITION_VARIANCE
@@ -65,7 +64,9 @@ class PeopleFinder:
             return _untracked([])
         position, log_odds = seen.position, log_odds * self._grouping.input_scale
         if (carried := seen.column("carried")) is not None:
-            for part in parts_of_robot(position, _width(seen), carried):
+            for part in np.flatnonzero(
+                (carried > 1) & (_width(seen) < 0.2) & (abs(position) < 0.8)
+            ):
                 log_odds[part] = -np.inf
         if pose is not None:
             position = pose.apply(position)

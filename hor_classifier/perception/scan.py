@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from numpy.typing import ArrayLike
 
 MAX_BEAMS = 100_000
+MAX_SCANNERS = 16
+
+State = TypeVar("State")
 
 
 def stamp_of(message: Any) -> int:
@@ -51,3 +55,18 @@ class Scan:
             topic,
             received_ns,
         )
+
+
+class PerScanner(Generic[State]):
+    """State for each scanner, made at first use. Only the most recently used are kept."""
+
+    def __init__(self, create: Callable[[], State]) -> None:
+        self._create = create
+        self._states: dict[Hashable, State] = {}
+
+    def __getitem__(self, scanner: Hashable) -> State:
+        states = self._states
+        states[scanner] = state = states.pop(scanner) if scanner in states else self._create()
+        if len(states) > MAX_SCANNERS:
+            del states[next(iter(states))]
+        return state

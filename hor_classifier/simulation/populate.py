@@ -9,9 +9,10 @@ import numpy as np
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.features.motion import History
+from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segmentation import Segmentation, segment
-from hor_classifier.perception.sweep import MAX_RANGE, Sweep, clean
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.simulation.body import random_height
 from hor_classifier.simulation.crowd import Crowd, Decoys
@@ -29,15 +30,16 @@ def populate(background: Sequence[Frame], seed: Sequence[int]) -> Iterator[Frame
         scan = frame.scan
         assert isinstance(scan, Scan)
         try:
-            sweep = clean(scan)
+            sweep = RangeImage(scan)
         except InputError:
             continue
-        if len(sweep.beams) < 3:
+        beams, points = sweep.returns
+        if len(beams) < 3:
             continue
-        history.update(scan.stamp_ns, sweep, segment(sweep, Segmentation()))
+        history.update(scan.stamp_ns, Segments(sweep, Segmentation()))
         pose, scanner = history.odometry.pose, _scanner_like(scan, sweep, faults)
         behind = np.full(scanner.beams, np.inf)
-        behind[sweep.beams] = sweep.ranges
+        behind[beams] = abs(points)
         space = Space(pose, scanner, behind)
         if crowd is None:
             crowd = Crowd(rng, rng.choice([2, 3, 5]), random_height(rng), space, Decoys(3))
@@ -53,14 +55,14 @@ def populate(background: Sequence[Frame], seed: Sequence[int]) -> Iterator[Frame
         yield replace(labelled, region=frame.region) if frame.labels is not None else Frame(painted)
 
 
-def _scanner_like(scan: Scan, sweep: Sweep, faults: Scanner) -> Scanner:
+def _scanner_like(scan: Scan, sweep: RangeImage, faults: Scanner) -> Scanner:
     # For Gaussian noise, the median second difference is 1.65 standard deviations.
-    noise = np.median(abs(np.diff(sweep.ranges, 2))) / 1.65
+    noise = np.median(abs(np.diff(abs(sweep.returns[1]), 2))) / 1.65
     return replace(
         faults,
-        beams=sweep.layout.beam_count,
+        beams=np.size(scan.ranges),
         angle_min=scan.angle_min,
         increment=scan.angle_increment,
-        range_max=min(scan.range_max, MAX_RANGE),
+        range_max=min(scan.range_max, 1000.0),
         noise=float(np.clip(noise, 0.002, 0.03)),
     )

@@ -14,7 +14,7 @@ from hor_classifier.classifiers import create
 from hor_classifier.model import SHIPPED
 from hor_classifier.model.parameter_file import read_parameters
 from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.perception.tracking.tracker import Tracking
 
 STORED = sorted(Path(__file__).with_name("format_1").glob("*.yaml"))

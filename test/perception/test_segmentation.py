@@ -4,12 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hor_classifier import Scan
-from hor_classifier.perception.segmentation import Segmentation, segment
-from hor_classifier.perception.sweep import clean
+from hor_classifier.perception.range_image import RangeImage
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception.settings import Segmentation
 
 
 def cut(ranges, increment=0.01):
-    return segment(clean(Scan(ranges, 0.0, increment)), Segmentation())
+    return Segments(RangeImage(Scan(ranges, 0.0, increment)), Segmentation())
 
 
 def test_the_same_step_cuts_near_by_and_not_far_away():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hor_classifier.perception.sweep import clean
+from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.simulation.populate import populate
 from hor_classifier.simulation.scenes import random_scene, simulate
 
@@ -18,9 +18,9 @@ def test_a_seed_fixes_the_recording():
 def test_labels_lie_on_the_beams_that_hit_people(seed):
     distances = []
     for frame in random_scene([seed], 30):
-        sweep = clean(frame.scan)
-        owners = frame.person_beams[sweep.beams]
-        distances += list(abs(sweep.points[owners >= 0] - frame.labels[owners[owners >= 0]]))
+        beams, points = RangeImage(frame.scan).returns
+        owners = frame.person_beams[beams]
+        distances += list(abs(points[owners >= 0] - frame.labels[owners[owners >= 0]]))
     assert np.quantile(distances, 0.9) < 0.4
 
 

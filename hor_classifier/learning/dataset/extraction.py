@@ -18,9 +18,9 @@ from hor_classifier.learning.dataset.passers_by import without_passers_by
 from hor_classifier.learning.dataset.streams import Stream, observe
 from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.perception.features.extractor import FEATURES, Observer
+from hor_classifier.perception.features.extractor import FEATURES, FeatureExtractor
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.recordings import Recording, Table, read_table
 
 # Labels of some other scan still land on half as many segments as this, in a cluttered room.
@@ -102,9 +102,9 @@ def gather(
 def _gather_one(
     stream: Stream, segmentation: Segmentation | None, names: tuple[str, ...], limit: int, seed: int
 ) -> Examples:
-    observer = Observer(segmentation, names) if segmentation else None
+    extractor = FeatureExtractor(segmentation, names) if segmentation else None
     collector = Collector(stream.name, names, limit, seed)
-    for number, frame, (observation, cut) in stream.play(partial(observe, observer)):
+    for number, frame, (observation, cut) in stream.play(partial(observe, extractor)):
         features = observation.features[:, columns_of(names, observation.names, stream.name)]
         collector.add(number, frame, observation.position, features, cut)
     return collector.finish()

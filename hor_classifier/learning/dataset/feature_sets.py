@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.features.arras import TEXTBOOK_FEATURES
-from hor_classifier.perception.features.extractor import DEFAULT_FEATURES, FEATURES
-from hor_classifier.perception.features.shape import SCAN_FEATURES
+from hor_classifier.perception.features.extractor import (
+    DEFAULT_FEATURES,
+    FEATURES,
+    SCAN_FEATURES,
+    TEXTBOOK_FEATURES,
+)
 
 _SETS = {"single_scan": SCAN_FEATURES, "textbook": TEXTBOOK_FEATURES}
 

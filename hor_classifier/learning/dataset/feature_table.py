@@ -11,17 +11,22 @@ from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.labels import NON_PERSON, PERSON, label_segments
 from hor_classifier.learning.dataset.streams import Stream, observe
 from hor_classifier.model import Model
-from hor_classifier.perception.features.extractor import Observer
-from hor_classifier.recordings import Recording, export, read_frames
+from hor_classifier.perception.features.extractor import FeatureExtractor
+from hor_classifier.recordings import Recording, read_frames
+from hor_classifier.recordings.table import writer as export
 
 
 def feature_table(recordings: Sequence[Recording], model: Model) -> Iterator[str]:
     """CSV lines with the features that a bag recorded, or else those of `model`."""
     names = None
     for recording in recordings:
-        observer = Observer(model.segmentation, model.feature_names) if model.segmentation else None
+        extractor = (
+            FeatureExtractor(model.segmentation, model.feature_names)
+            if model.segmentation
+            else None
+        )
         stream = Stream(str(recording), partial(read_frames, recording, require_labels=False))
-        for _, frame, (observation, cut) in stream.play(partial(observe, observer)):
+        for _, frame, (observation, cut) in stream.play(partial(observe, extractor)):
             if names is None:
                 names = observation.names
                 yield export.feature_header(names)

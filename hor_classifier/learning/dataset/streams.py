@@ -14,7 +14,7 @@ import numpy as np
 from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.learning.parallel import progress
-from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.features.extractor import FeatureExtractor
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segmentation import Segments
@@ -66,14 +66,14 @@ class Stream(NamedTuple):
 
 
 def observe(
-    observer: Observer | None, scan: Scan | Observation
+    extractor: FeatureExtractor | None, scan: Scan | Observation
 ) -> tuple[Observation, Segments | None]:
     """A scan's features and segments; recorded features pass through, and have no segments."""
     if isinstance(scan, Observation):
         return scan, None
-    if observer is None:
+    if extractor is None:
         raise ModelError("this model was fitted to features alone, and cannot read scans")
-    return observer.observe(scan)
+    return extractor.observe(scan)
 
 
 def detect(detector: Detector, scan: Scan | Observation) -> Result:

@@ -31,7 +31,7 @@ from hor_classifier.learning.training.trained import HeldOut, Trained, provenanc
 from hor_classifier.model import Model
 from hor_classifier.perception.features.motion import MOTION_FEATURES
 from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.perception.tracking.tracker import Tracking
 from hor_classifier.recordings import Recording
 

@@ -1,56 +1,64 @@
 """The classic shape features of Arras, Mozos and Burgard (2007), for the textbook model."""
 
-from __future__ import annotations
+import math
 
-import numpy as np
-
-from hor_classifier.arrays import Floats
-from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception import geometry
+from hor_classifier.perception.features.table import FeatureTable
+from hor_classifier.perception.segmentation import Segment, Segments
 
 CLASSIC_FEATURES = (
-    "count",
-    "spread",
-    "linearity",
-    "circularity",
-    "radius",
-    "curvature",
-    "inscribed_angle",
+    *("count", "spread", "linearity", "circularity", "radius"),
+    *("curvature", "inscribed_angle"),
 )
-TEXTBOOK_FEATURES = ("width", *CLASSIC_FEATURES)
+
 MAX_RADIUS = 2.0  # m: a straight piece has no radius, and gets this
+STRAIGHT = 1e-6  # about four times the ratio of a line's variances, across to along
+SHORTEST_STEP = 1e-3  # m: keeps the curvature finite between returns that coincide
 
 
-def classic_features(segments: Segments) -> list[Floats]:
-    """One array for each name in CLASSIC_FEATURES."""
-    points, starts, counts = segments.points, segments.starts, segments.counts
-    offsets = points - segments.centre.repeat(counts)
-    squares = abs(offsets) ** 2
-    first, last = segments.ends.repeat(counts, axis=1)
-    is_inner = (points != first) & (points != last)
-    inscribed = abs(np.angle((first - points) * (last - points).conj())) * is_inner
-    turning = np.zeros(len(points))
-    steps = np.diff(points)
-    turning[1:-1] = abs(np.angle(steps[1:] * steps[:-1].conj())) / (abs(steps[1:]) + 1e-3)
+def describe(segments: Segments, segment: Segment, row: FeatureTable) -> None:
+    """Write CLASSIC_FEATURES."""
+    row.add(segment.count)
+    _describe_fits(segments, segment, row)
+    _describe_angles(segments, segment, row)
 
-    terms = squares, offsets**2, offsets * squares, squares**2, inscribed, turning * is_inner
-    means = np.add.reduceat(np.array(terms), starts, axis=1) / counts
-    variance, elongation, skew = means[0].real, means[1], means[2]
-    inner_share = np.maximum(counts - 2, 1) / counts
 
-    # Kasa's circle fit, with the centre taken from the segment's mean.
+def _describe_fits(segments: Segments, segment: Segment, row: FeatureTable) -> None:
+    """The best line, and Kasa's circle, from moments about the mean."""
+    share = 1.0 / segment.count
+    variance = kurtosis = 0.0
+    elongation = skew = 0j
+    for index in range(segment.start, segment.stop):
+        offset = segments.returns[index] - segment.centre
+        square = offset.real * offset.real + offset.imag * offset.imag
+        variance += square * share
+        elongation += offset * offset * share
+        skew += offset * (square * share)
+        kurtosis += square * square * share
+    row.add(math.sqrt(variance))
+    row.add(math.sqrt(abs(variance - abs(elongation)) / 2))
+
     determinant = variance**2 - abs(elongation) ** 2
-    is_straight = determinant < 1e-6 * variance**2 + 1e-18
-    centre = (variance * skew - elongation * skew.conj()) / np.where(
-        is_straight, np.inf, determinant
-    )
-    radius = np.sqrt(variance + abs(centre) ** 2)
-    misfit = abs(means[3].real - variance**2 - 2 * (centre.conj() * skew).real)
-    return [
-        counts.astype(np.float64),
-        np.sqrt(variance),
-        np.sqrt(abs(variance - abs(elongation)) / 2),
-        np.where(is_straight, 0.0, np.sqrt(misfit) / (2 * radius + 1e-9)),
-        np.where(is_straight, MAX_RADIUS, np.minimum(radius, MAX_RADIUS)),
-        means[5].real / inner_share,
-        np.where(counts > 2, means[4].real / inner_share, np.pi),
-    ]
+    if determinant < STRAIGHT * variance**2 + 1e-18:
+        row.add(0.0)
+        row.add(MAX_RADIUS)
+        return
+    centre = (skew * variance - elongation * skew.conjugate()) * (1 / determinant)
+    radius = math.sqrt(variance + abs(centre) ** 2)
+    misfit = abs(kurtosis - variance**2 - 2 * (centre.conjugate() * skew).real)
+    row.add(math.sqrt(misfit) / (2 * radius + 1e-9))
+    row.add(min(radius, MAX_RADIUS))
+
+
+def _describe_angles(segments: Segments, segment: Segment, row: FeatureTable) -> None:
+    turning = inscribed = 0.0
+    for index in range(segment.start + 1, segment.stop - 1):
+        point = segments.returns[index]
+        before, after = point - segments.returns[index - 1], segments.returns[index + 1] - point
+        turning += abs(geometry.bearing(after * before.conjugate())) / (abs(after) + SHORTEST_STEP)
+        inscribed += abs(
+            geometry.bearing((segment.first - point) * (segment.last - point).conjugate())
+        )
+    inner = segment.count - 2
+    row.add(turning / inner if inner > 0 else 0.0)
+    row.add(inscribed / inner if inner > 0 else math.pi)

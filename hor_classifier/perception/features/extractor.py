@@ -1,55 +1,81 @@
 """From scans to features: the first half of the data path, shared by training and detection."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
 
+from hor_classifier.arrays import Points
 from hor_classifier.errors import ModelError
-from hor_classifier.perception.features.arras import CLASSIC_FEATURES, classic_features
+from hor_classifier.perception.features import arras, context, shape
+from hor_classifier.perception.features.arras import CLASSIC_FEATURES
+from hor_classifier.perception.features.context import CONTEXT_FEATURES
 from hor_classifier.perception.features.motion import MOTION_FEATURES, History
-from hor_classifier.perception.features.shape import SCAN_FEATURES, scan_features
+from hor_classifier.perception.features.shape import SHAPE_FEATURES
+from hor_classifier.perception.features.table import FeatureTable
 from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.recent import PerScanner
-from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.segmentation import Segmentation, Segments, segment
-from hor_classifier.perception.sweep import clean
+from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.range_image import RangeImage
+from hor_classifier.perception.scan import PerScanner, Scan
+from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception.settings import Segmentation
 
+SCAN_FEATURES = SHAPE_FEATURES + CONTEXT_FEATURES
 DEFAULT_FEATURES = SCAN_FEATURES + MOTION_FEATURES
+TEXTBOOK_FEATURES = ("width", *CLASSIC_FEATURES)
 FEATURES = DEFAULT_FEATURES + CLASSIC_FEATURES
 
 
-class Observer:
-    """Computes the named features of each scan, keeping motion history for each `frame_id`."""
+class FeatureExtractor:
+    """Computes the named features of each scan, keeping motion history for each scanner."""
 
     def __init__(self, segmentation: Segmentation, names: Sequence[str]) -> None:
-        if unknown := [name for name in names if name not in FEATURES]:
+        unknown = [name for name in names if name not in FEATURES]
+        if unknown:
             raise ModelError(f"scans have no feature named {', '.join(unknown)}")
         self._segmentation = segmentation
         self._names = tuple(names)
         self._uses_motion = not set(names).isdisjoint(MOTION_FEATURES)
         self._uses_classic = not set(names).isdisjoint(CLASSIC_FEATURES)
-        computed = (
+        self._table = FeatureTable(
             SCAN_FEATURES
-            + MOTION_FEATURES * self._uses_motion
-            + CLASSIC_FEATURES * self._uses_classic
+            + (MOTION_FEATURES if self._uses_motion else ())
+            + (CLASSIC_FEATURES if self._uses_classic else ()),
+            self._names,
         )
-        self._rows = [computed.index(name) for name in names]
         self._histories = PerScanner(History)
 
-    def observe(self, scan: Scan) -> tuple[Observation, Segments]:
-        sweep = clean(scan)
-        segments = segment(sweep, self._segmentation)
-        rows, odometry = scan_features(segments), None
+    def observe(self, scan: Scan, odometry: Pose | None = None) -> tuple[Observation, Segments]:
+        segments = Segments(RangeImage(scan), self._segmentation)
+        shape.measure(segments)
+        history = None
         if self._uses_motion:
-            history = self._histories[scan.frame_id]
-            rows += history.update(scan.stamp_ns, sweep, segments)
-            odometry = history.odometry
-        if self._uses_classic:
-            rows += classic_features(segments)
-        features = np.array([rows[row] for row in self._rows], np.float64).T
+            history = self._histories[scan.topic, scan.frame_id]
+            history.update(scan.stamp_ns, segments)
+        features = self._table.start(len(segments.items))
+        for index in range(len(segments.items)):
+            self._table.next_row()
+            shape.describe(segments.items[index], self._table)
+            context.describe(segments, index, self._table)
+            if history is not None:
+                history.describe(segments, index, self._table)
+            if self._uses_classic:
+                arras.describe(segments, segments.items[index], self._table)
         observation = Observation(
-            segments.centre, self._names, features, scan.stamp_ns, scan.frame_id, odometry
+            _centres(segments),
+            self._names,
+            features,
+            scan.stamp_ns,
+            scan.frame_id,
+            None if history is None else history.odometry,
+            segments.image,
+            scan.topic,
         )
         return observation, segments
+
+
+def _centres(segments: Segments) -> Points:
+    array = centres = np.empty(len(segments.items), np.complex128)
+    for index in range(len(segments.items)):
+        segment = segments.items[index]
+        centres[index] = segment.centre
+    return array

@@ -1,31 +1,23 @@
 """Motion features: what earlier scans saw at the place where each segment is now."""
 
-from __future__ import annotations
-
-import cmath
-
-import numpy as np
-
-from hor_classifier.arrays import Floats, Ints, Mask, Points
+from hor_classifier.perception import geometry
 from hor_classifier.perception.clock import MIN_STEP, has_jumped
-from hor_classifier.perception.features.neighbours import neighbours
+from hor_classifier.perception.features.table import FeatureTable
 from hor_classifier.perception.observation import Odometry
-from hor_classifier.perception.odometry.estimator import Odometer
-from hor_classifier.perception.odometry.keyframes import LAGS, KeyScans, ranges_by_bin
-from hor_classifier.perception.pose import Pose
-from hor_classifier.perception.segmentation import Segments
-from hor_classifier.perception.self_filter import Fixtures
-from hor_classifier.perception.sweep import Sweep
+from hor_classifier.perception.odometry.estimator import MotionEstimator
+from hor_classifier.perception.odometry.keyframes import Keyframe, PlaceHistory
+from hor_classifier.perception.segmentation import Segment, Segments
+from hor_classifier.perception.self_filter import SelfFilter
 
 MOTION_FEATURES = ("was_free", "was_clear", "was_occupied", "unmoved", "beside_free", "carried")
 
-KEY_PERIOD = 0.28  # s between the scans that are remembered
+KEY_PERIOD = 0.28  # s between keyframes
+LAGS = (1, 2, 4, 7, 12, 23)  # which keyframes are consulted, counting back
 WIDEST_MOVER = 0.6  # m: anything wider is taken to stand still
 MOVER_WEIGHT = 0.6  # what narrower things count for in scan matching
 MARGIN = 0.04  # m to either side of a segment, for the error in the scanner's motion
 BOLTED_ON = 0.15  # m: what has kept its range for this far is part of the robot
 BESIDE = 0.7  # m
-QUARTERS = np.array([[1], [2], [3]])
 
 
 class History:
@@ -36,72 +28,85 @@ class History:
         self._forget()
 
     def _forget(self) -> None:
-        self._odometer, self._keys, self._fixtures = Odometer(), KeyScans(), Fixtures()
+        self._estimator, self._self_filter = MotionEstimator(), SelfFilter()
+        self._keyframes: list[Keyframe] = []  # the latest first
+        self._places: list[PlaceHistory] = []  # one for each segment of the last scan
         self._key_age = 0.0
         self._blind_time = 0.0  # s for which the scanner's motion could not be seen
 
     @property
     def odometry(self) -> Odometry:
-        shift, turn = self._odometer.shift, self._odometer.turn
-        return Odometry(Pose(shift.real, shift.imag, cmath.phase(turn)), self._odometer.confidence)
+        return Odometry(self._estimator.pose, self._estimator.confidence)
 
-    def update(self, stamp_ns: int, sweep: Sweep, segments: Segments) -> list[Floats]:
-        """Take the next scan, and give one array for each name in MOTION_FEATURES."""
+    def update(self, stamp_ns: int, segments: Segments) -> None:
+        """Take the next scan."""
         if has_jumped(self._stamp_ns, stamp_ns):
             self._forget()
         dt, self._stamp_ns = max((stamp_ns - self._stamp_ns) / 1e9, MIN_STEP), stamp_ns
-        odometer, is_first = self._odometer, not self._keys
-        if is_first:
-            features = [np.zeros(len(segments.starts))] * len(MOTION_FEATURES)
-        else:
-            # The middle point lies on the surface, where the centre of a corner does not.
-            quartiles = segments.points[segments.starts + (segments.counts * QUARTERS >> 2)]
-            middle = quartiles[1]
-            carried = self._fixtures.carried(quartiles, odometer.moved_since_key)
-            # Walls that run all the way round have their ends close together.
-            is_wall = np.maximum(segments.width, segments.counts * segments.spacing) > WIDEST_MOVER
-            is_loose = carried < BOLTED_ON
-            odometer.advance(dt, segments, np.maximum(is_wall, MOVER_WEIGHT * is_loose))
-            self._blind_time += (1 - odometer.confidence) * dt
+        self._places = [PlaceHistory() for _ in range(len(segments.items))]
+        if self._keyframes:
+            moved = self._estimator.moved_since_key()
+            for segment in segments.items:
+                segment.carried = self._self_filter.carried(segments, segment, moved)
+                is_loose = segment.carried < BOLTED_ON
+                segment.stillness = 1.0 if _is_wall(segment) else MOVER_WEIGHT if is_loose else 0.0
+            self._estimator.advance(dt, segments)
+            self._blind_time += (1 - self._estimator.confidence) * dt
             self._key_age += dt
-            features = [*self._compare(segments, middle, is_wall, is_loose), carried]
-        if len(segments.starts) and (is_first or self._key_age >= KEY_PERIOD):
-            ranges = ranges_by_bin(sweep)
-            self._keys.add(ranges, odometer.turn, odometer.shift, self._blind_time)
-            self._fixtures.remember(ranges, odometer.moved_since_key)
-            odometer.set_key(sweep, segments)
-            self._key_age = 0.0
-        return features
+            for lag in LAGS:
+                self._consult(self._keyframes[min(lag, len(self._keyframes)) - 1], segments)
+        if segments.items and (not self._keyframes or self._key_age >= KEY_PERIOD):
+            self._add_keyframe(segments)
 
-    def _compare(
-        self, segments: Segments, middle: Points, is_wall: Mask, is_loose: Mask
-    ) -> list[Floats]:
-        places = middle * self._odometer.turn + self._odometer.shift
-        half_widths = np.minimum(segments.width, WIDEST_MOVER) * 0.5 + MARGIN
-        testimony = self._keys.testify(places, half_widths)
-        shares = self._trust(testimony[0], is_wall * segments.counts).dot(testimony)
-        free = shares[0] * is_loose
-        # Beams easily pass to either side of something that only one or two of them hit.
-        solid = np.minimum(segments.counts - 0.7, 3) * is_loose / 3
-        clear = (free + shares[1]) * solid
-        adjacent = neighbours(len(free)).around[:2]
-        beside = (free * solid * ~is_wall)[adjacent] * (abs(middle[adjacent] - middle) < BESIDE)
-        return [free, clear, shares[2], shares[3], np.maximum(beside[0], beside[1])]
+    def describe(self, segments: Segments, index: int, row: FeatureTable) -> None:
+        """Write MOTION_FEATURES."""
+        segment, place = segments.items[index], self._places[index]
+        beside_free, count = 0.0, len(segments.items)
+        for side in range(2):
+            other_index = (index + (count - 1 if side else 1)) % count
+            other, other_place = segments.items[other_index], self._places[other_index]
+            if not _is_wall(other) and abs(other.middle - segment.middle) < BESIDE:
+                beside_free = max(beside_free, other_place.free * _solidity(other))
+        row.add(place.free if segment.carried < BOLTED_ON else 0.0)
+        row.add((place.free + place.silent) * _solidity(segment))
+        row.add(place.occupied)
+        row.add(place.unmoved)
+        row.add(beside_free)
+        row.add(segment.carried)
 
-    def _trust(self, free: Floats, wall_points: Ints) -> Floats:
-        """Each key scan's weight: none if the robot has since moved unseen, or if walls have."""
-        total = sum(wall_points.tolist()) + 20
-        return np.array(
-            [
-                _unit(1.5 - 5 * (self._blind_time - blind_time))
-                * _unit(1.3 - 5 * misplaced / total)
-                / len(LAGS)
-                for blind_time, misplaced in zip(
-                    self._keys.doubts, free.dot(wall_points).tolist(), strict=True
-                )
-            ]
-        )
+    def _consult(self, keyframe: Keyframe, segments: Segments) -> None:
+        """A keyframe counts for nothing if the robot has since moved unseen, or if walls have."""
+        trust = geometry.clip(1.5 - 5 * (self._blind_time - keyframe.blind_time), 0, 1)
+        if trust == 0:
+            return
+        walls, wall_points = PlaceHistory(), 20
+        for segment in segments.items:
+            if _is_wall(segment):
+                self._look_at(keyframe, segment, segment.count, walls)
+                wall_points += segment.count
+        trust *= geometry.clip(1.3 - 5 * walls.free / wall_points, 0, 1)
+        for index in range(len(segments.items)):
+            self._look_at(keyframe, segments.items[index], trust / len(LAGS), self._places[index])
+
+    def _look_at(
+        self, keyframe: Keyframe, segment: Segment, weight: float, seen: PlaceHistory
+    ) -> None:
+        half_width = min(segment.width, WIDEST_MOVER) / 2 + MARGIN
+        keyframe.look_at(self._estimator.pose.apply_one(segment.middle), half_width, weight, seen)
+
+    def _add_keyframe(self, segments: Segments) -> None:
+        self._keyframes.insert(0, Keyframe(segments.image, self._estimator.pose, self._blind_time))
+        del self._keyframes[max(LAGS) :]
+        self._self_filter.remember(segments.image, self._estimator.moved_since_key())
+        self._estimator.set_key(segments)
+        self._key_age = 0.0
 
 
-def _unit(value: float) -> float:
-    return 0.0 if value < 0 else 1.0 if value > 1 else value
+def _is_wall(segment: Segment) -> bool:
+    """Walls that run all the way round have their ends close together."""
+    return max(segment.width, segment.breadth) > WIDEST_MOVER
+
+
+def _solidity(segment: Segment) -> float:
+    """Beams easily pass to either side of something that only one or two of them hit."""
+    return min(segment.count - 0.7, 3.0) / 3 if segment.carried < BOLTED_ON else 0.0

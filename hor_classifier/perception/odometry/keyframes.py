@@ -1,60 +1,54 @@
-"""A few earlier scans, and what each of them saw at given places."""
+"""An earlier scan with its pose, and what it saw at a given place."""
 
-from __future__ import annotations
+import math
 
-from collections import deque
+from hor_classifier.perception import range_image
+from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.range_image import RangeImage
 
-import numpy as np
-
-from hor_classifier.arrays import Floats, Points
-from hor_classifier.perception.bearings import BINS, BINS_PER_RADIAN, beam_of_bin, bin_of
-from hor_classifier.perception.sweep import Sweep
-
-LAGS = (1, 2, 4, 7, 12, 23)  # which key scans are consulted, counting back
-PROBES = np.linspace(-1, 1, 5)[:, None, None] * BINS_PER_RADIAN  # across a place
-SILENT, OUT_OF_VIEW = -1.0, -2.0  # stand in for a range
+PROBES = 2  # beams looked at to either side of a place
 # In metres: how far behind a place a beam ended if it passed through, and how near to it if
 # it hit the same thing, or the very same spot.
 PASSED, HIT, EXACT = 0.2, 0.12, 0.025
-_COLUMNS = np.arange(len(LAGS))[:, None]
 
 
-def ranges_by_bin(sweep: Sweep) -> Floats:
-    by_beam = np.full(sweep.layout.beam_count + 1, SILENT)
-    by_beam[sweep.beams], by_beam[-1] = sweep.ranges, OUT_OF_VIEW
-    return by_beam[beam_of_bin(sweep.layout)]
-
-
-class KeyScans:
-    """A bounded history. `doubts` holds the value given with each scan that is consulted."""
+class PlaceHistory:
+    """The shares of earlier beams that found a place free, silent, occupied and unmoved."""
 
     def __init__(self) -> None:
-        self._keys: deque[tuple[Floats, complex, complex, float]] = deque(maxlen=LAGS[-1])
+        self.free = self.silent = self.occupied = self.unmoved = 0.0
 
-    def __len__(self) -> int:
-        return len(self._keys)
 
-    def add(self, ranges: Floats, turn: complex, shift: complex, doubt: float) -> None:
-        """Remember a scan whose point p lies at `p * turn + shift` on the ground."""
-        self._keys.append((ranges[:BINS], 1 / turn, -shift / turn, doubt))
-        consulted = [self._keys[-min(lag, len(self._keys))] for lag in LAGS]
-        all_ranges, turns, shifts, self.doubts = zip(*consulted, strict=True)
-        self._ranges = np.column_stack(all_ranges)
-        self._turns, self._shifts = np.array((turns, shifts))[:, :, None]
+class Keyframe:
+    """`blind_time` is for how long the scanner's motion had been unknown when it was taken."""
 
-    def testify(self, places: Points, half_widths: Floats) -> Floats:
-        """Shape (4, scans, places): the shares that were free, silent, occupied and unmoved.
+    def __init__(self, image: RangeImage, pose: Pose, blind_time: float) -> None:
+        self.image = image
+        self.from_ground = pose.inverse()
+        self.blind_time = blind_time
 
-        A beam with no return is silent, never free: dark or distant things give none either.
-        """
-        then = places * self._turns + self._shifts
-        distance = abs(then)
-        half_angles = half_widths / (distance + 0.01) + 2 / BINS_PER_RADIAN
-        bins = bin_of(then) + (PROBES * half_angles).astype(np.intp)
-        seen = self._ranges.take(bins * len(LAGS) + _COLUMNS, mode="wrap")
-        beyond = seen - distance
-        miss = abs(beyond)
-        inner = np.minimum.reduce(miss[1:-1])
-        share = (np.minimum.reduce(miss) > HIT) / len(PROBES)
-        free, silent = np.add.reduce(beyond > PASSED), np.add.reduce(seen == SILENT)
-        return np.array((free * share, silent * share, inner < HIT, miss[2] < EXACT))
+    def look_at(self, place: complex, half_width: float, weight: float, seen: PlaceHistory) -> None:
+        """Add to `seen` what the beams across a place on the ground saw."""
+        then = self.from_ground.apply_one(place)
+        distance, middle = abs(then), range_image.bin_of(then)
+        half_bins = half_width / (distance + 0.01) * range_image.bin_count() / (2 * math.pi) + 2
+        passed = silent = 0
+        least_miss = inner_miss = middle_miss = 1e9
+        for probe in range(-PROBES, PROBES + 1):
+            aside = int(probe * half_bins / PROBES)
+            measured = self.image.range_in_bin(middle + aside)
+            if measured <= 0:
+                silent += 1 if measured == 0 else 0
+                continue
+            passed += 1 if measured - distance > PASSED else 0
+            miss = abs(measured - distance)
+            least_miss = min(least_miss, miss)
+            if -PROBES < probe < PROBES:
+                inner_miss = min(inner_miss, miss)
+            if probe == 0:
+                middle_miss = miss
+        if least_miss > HIT:
+            seen.free += weight * passed / (2 * PROBES + 1)
+            seen.silent += weight * silent / (2 * PROBES + 1)
+        seen.occupied += weight if inner_miss < HIT else 0.0
+        seen.unmoved += weight if middle_miss < EXACT else 0.0

@@ -11,7 +11,7 @@ import numpy as np
 
 from hor_classifier.perception.clock import MAX_LATENESS, MIN_STEP, has_jumped
 from hor_classifier.perception.leg_pairing import Candidate
-from hor_classifier.perception.settings import require_between, require_weights
+from hor_classifier.perception.settings import require_weights
 from hor_classifier.perception.tracking.evidence import TRACKING_CUES
 from hor_classifier.perception.tracking.track import Track
 
@@ -34,9 +34,6 @@ class Tracking:
     weights: tuple[float, ...] = (0.0, 0.2, 0.65, 0.2, 0.3, 1.8, -0.8, -0.75, -3.5)
 
     def __post_init__(self) -> None:
-        require_between(
-            self, acceleration=(0.001, 100), max_unseen=(0, 60), min_log_odds=(-1000, 1000)
-        )
         require_weights(self.weights, TRACKING_CUES)
 
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.scan import Scan
-from hor_classifier.perception.sweep import clean
 from hor_classifier.recordings.bag.reader import LASER_SCAN, Bag, Topic, open_bag
 from hor_classifier.recordings.inputs import Recording
 from hor_classifier.recordings.labels.pairing import read_frames
@@ -111,9 +111,9 @@ class _Scanner:
         self._stamps.append(scan.stamp_ns)
         try:
             if isinstance(scan, Scan):
-                sweep = clean(scan)
-                self._beams[sweep.layout.beam_count] += 1
-                self._returns += len(sweep.ranges)
+                sweep = RangeImage(scan)
+                self._beams[np.size(scan.ranges)] += 1
+                self._returns += len(sweep.returns[0])
             self._example = scan
         except InputError as error:
             self._faults[str(error)] += 1

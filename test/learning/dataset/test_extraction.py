@@ -10,7 +10,7 @@ from hor_classifier.learning.dataset import extraction as gathering
 from hor_classifier.learning.dataset.extraction import gather, gather_inputs
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.options import TrainingOptions
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.recordings import Recording, read_frames, read_scans, write_bag
 
 FEW = TrainingOptions(features=("range", "width"))

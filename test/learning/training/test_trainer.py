@@ -10,8 +10,7 @@ from hor_classifier.learning.dataset import streams
 from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.learning.evaluation import evaluate
 from hor_classifier.learning.training.trainer import TrainingOptions, blend, train
-from hor_classifier.perception.features.arras import TEXTBOOK_FEATURES
-from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.features.extractor import TEXTBOOK_FEATURES, FeatureExtractor
 from hor_classifier.recordings import Recording, read_frames, read_scans
 
 QUICK = TrainingOptions(settings={"basis": "spline", "l2": 3}, simulate=False)
@@ -66,8 +65,8 @@ def test_textbook_features_give_a_model_without_history(people_bag):
 
 def test_recorded_features_give_a_model_for_features(people_bag, monkeypatch):
     def recorded_features(recording):
-        observer = Observer(Model.load().segmentation, TEXTBOOK_FEATURES)
-        return [replace(f, scan=observer.observe(f.scan)[0]) for f in read_frames(recording)]
+        extractor = FeatureExtractor(Model.load().segmentation, TEXTBOOK_FEATURES)
+        return [replace(f, scan=extractor.observe(f.scan)[0]) for f in read_frames(recording)]
 
     monkeypatch.setattr(streams, "read_frames", recorded_features)
     detector = Detector(train([Recording(people_bag)], replace(QUICK, simulate=True)).model)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from hor_classifier import Pose
-from hor_classifier.perception.features.extractor import FEATURES, Observer
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.features.extractor import FEATURES, FeatureExtractor
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.shapes import box, line, oval, post
 
@@ -18,9 +18,9 @@ SCANNER = Scanner(beams=720, angle_min=-math.pi, increment=math.radians(0.5))
 
 def observe(scenes):
     """The last scene's segments, as a mapping from feature name to values."""
-    observer = Observer(Segmentation(0.07, 1.5, 0.03), FEATURES)
+    extractor = FeatureExtractor(Segmentation(0.07, 1.5, 0.03), FEATURES)
     for step, edges in enumerate(scenes):
-        seen, _ = observer.observe(SCANNER.scan(SCANNER.cast(edges)[0], step / 10))
+        seen, _ = extractor.observe(SCANNER.scan(SCANNER.cast(edges)[0], step / 10))
     return dict(zip(FEATURES, seen.features.T, strict=True))
 
 

@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 
 from hor_classifier import Pose
-from hor_classifier.perception.features.extractor import Observer
+from hor_classifier.perception.features.extractor import FeatureExtractor
 from hor_classifier.perception.features.motion import MOTION_FEATURES
-from hor_classifier.perception.segmentation import Segmentation
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.shapes import box, line, post
 
 
 def drive(edges, poses, scanner=None):
     scanner, rng = scanner or Scanner(), np.random.default_rng(0)
-    observer = Observer(Segmentation(), MOTION_FEATURES)
+    extractor = FeatureExtractor(Segmentation(), MOTION_FEATURES)
     for step, pose in enumerate(poses):
         ranges = scanner.measure(scanner.cast(pose.inverse().apply(edges))[0], rng)
-        seen, _ = observer.observe(scanner.scan(ranges, step / 10))
+        seen, _ = extractor.observe(scanner.scan(ranges, step / 10))
     return seen
 
 

@@ -1,0 +1,13 @@
+cimport cython
+from libc cimport math
+
+from hor_classifier.perception cimport geometry
+from hor_classifier.perception.features.table cimport FeatureTable
+from hor_classifier.perception.segmentation cimport Segment, Segments
+
+cdef double MAX_RADIUS, STRAIGHT, SHORTEST_STEP
+
+cdef describe(Segments segments, Segment segment, FeatureTable row)
+cdef _describe_fits(Segments segments, Segment segment, FeatureTable row)
+@cython.locals(turning=double)
+cdef _describe_angles(Segments segments, Segment segment, FeatureTable row)
