@@ -78,7 +78,7 @@ setup(
         "tqdm",
     ],
     extras_require={
-        "test": ["pytest", "hypothesis"],
+        "test": ["pytest", "hypothesis", "motmetrics"],
         "dev": ["dask[distributed]", "import-linter", "mypy", "playwright", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -29,12 +29,12 @@ def run(args: Namespace) -> None:
     from hor_classifier.labelling import label_scans, watch
     from hor_classifier.labelling.preview import draw_preview
     from hor_classifier.learning.dataset.streams import Stream
-    from hor_classifier.perception.observation import Observation
     from hor_classifier.perception.range_image import RangeImage
     from hor_classifier.perception.scan import Scan
     from hor_classifier.recordings import Frame, read_scans, write_bag
 
-    def usable(scan: Scan | Observation) -> Scan:
+    def usable(frame: Frame) -> Scan:
+        scan = frame.scan
         if not isinstance(scan, Scan):
             raise InputError("it holds features, and only scans can be labelled")
         RangeImage(scan)

@@ -19,7 +19,7 @@ from hor_classifier.recordings import Frame
 _ROWS_A_FRAME = 4
 
 
-class Collector:
+class ExampleBuilder:
     """Labels each frame's segments, and thins them to about `limit` rows as it goes."""
 
     def __init__(self, name: str, names: tuple[str, ...], limit: int, seed: int = 0) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hor_classifier.errors import InputError
-from hor_classifier.learning.dataset.builder import Collector
+from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import MAX_ROWS, Examples, Source, fingerprint, thin
 from hor_classifier.learning.dataset.feature_sets import choose_features, columns_of
 from hor_classifier.learning.dataset.passers_by import without_passers_by
@@ -48,7 +48,7 @@ def gather_inputs(inputs: Sequence[Recording | Path], options: TrainingOptions) 
             parts.append(gather_table(table, names, row_limit(len(tables)), options.seed))
         return Gathered(thin(Examples.join(parts), seed=options.seed), [], None)
 
-    firsts = [next(stream.play(lambda scan: scan))[2] for stream in streams]
+    firsts = [next(stream.play(lambda frame: frame.scan))[2] for stream in streams]
     recorded = [first.names for first in firsts if isinstance(first, Observation)]
     if 0 < len(recorded) < len(streams):
         raise InputError("give recordings of scans or recordings of features, not both")
@@ -103,11 +103,11 @@ def _gather_one(
     stream: Stream, segmentation: Segmentation | None, names: tuple[str, ...], limit: int, seed: int
 ) -> Examples:
     extractor = FeatureExtractor(segmentation, names) if segmentation else None
-    collector = Collector(stream.name, names, limit, seed)
+    builder = ExampleBuilder(stream.name, names, limit, seed)
     for number, frame, (observation, cut) in stream.play(partial(observe, extractor)):
         features = observation.features[:, columns_of(names, observation.names, stream.name)]
-        collector.add(number, frame, observation.position, features, cut)
-    return collector.finish()
+        builder.add(number, frame, observation.position, features, cut)
+    return builder.finish()
 
 
 def gather_table(table: Table, names: tuple[str, ...], limit: int, seed: int = 0) -> Examples:

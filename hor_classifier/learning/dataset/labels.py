@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Mask, Points
+from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.perception.segmentation import Segments
 from hor_classifier.recordings.frames import Frame
 
@@ -30,11 +30,15 @@ class SegmentLabels(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """Which detections are `counted`, which of those `hit` a person, and who was `missed`."""
+    """Which detections are `counted`, which of those `hit` a person, and who was `missed`.
+
+    `person` is the index among `people_of(frame)` that each detection took, or -1.
+    """
 
     counted: Mask
     hit: Mask
     missed: Points
+    person: Ints
 
 
 def label_segments(frame: Frame, position: Points, segments: Segments | None) -> SegmentLabels:
@@ -42,7 +46,7 @@ def label_segments(frame: Frame, position: Points, segments: Segments | None) ->
     known = frame.region.contains(position)
     if frame.labels is None or not len(frame.labels):
         return SegmentLabels(np.zeros_like(known), known & (frame.labels is not None), 0, 0)
-    inside = frame.region.contains(frame.labels)
+    inside = to_find(frame, frame.labels)
     if not len(position):
         return SegmentLabels(known, known, int(inside.sum()), 0)
 
@@ -54,6 +58,7 @@ def label_segments(frame: Frame, position: Points, segments: Segments | None) ->
         reach, legs = (LEG_REACH, 1) if frame.label_kind == "legs" else (PERSON_REACH, 2)
         distance = np.abs(frame.labels[:, None] - position)
         near = (distance <= reach).any(axis=0)
+        distance[_hidden(frame, frame.labels)] = np.inf
         if segments is not None:
             distance[:, segments.width > WIDEST_PERSON] = np.inf
         chosen = (distance <= reach) & (distance.argsort().argsort() < legs)
@@ -70,6 +75,8 @@ def people_of(frame: Frame) -> Points:
         return labels
     first, second = np.triu_indices(len(labels), 1)
     gaps = np.abs(labels[first] - labels[second])
+    hidden = _hidden(frame, labels)
+    gaps[hidden[first] | hidden[second]] = np.inf
     single, pairs = np.ones(len(labels), bool), []
     for pair in np.argsort(gaps)[: np.count_nonzero(gaps <= LONGEST_STRIDE)]:
         legs = [first[pair], second[pair]]
@@ -79,23 +86,37 @@ def people_of(frame: Frame) -> Points:
     return np.append(labels[single], pairs)
 
 
+def to_find(frame: Frame, people: Points) -> Mask:
+    """Which of a frame's people count: those in its labelled region who are not hidden."""
+    return frame.region.contains(people) & ~_hidden(frame, people)
+
+
 def match_people(
     position: Points, log_odds: Floats, frame: Frame, distance: float = MATCH_DISTANCE
 ) -> Matches:
     """Let each detection, the surest first, take the nearest free person within `distance`.
 
-    A hit counts if its person is in the labelled region; any other detection, if it is itself.
+    A hidden person is taken last. A hit counts if its person does; any other detection, if it is
+    in the labelled region.
     """
     people = people_of(frame)
-    inside, free = frame.region.contains(people), np.ones(len(people), bool)
+    wanted, free = to_find(frame, people), np.ones(len(people), bool)
     counted = frame.region.contains(position) & (frame.labels is not None)
-    hit = np.zeros(len(position), bool)
+    hit, person = np.zeros(len(position), bool), np.full(len(position), -1)
     gaps = np.abs(position[:, None] - people)
+    costs = np.where(gaps <= distance, gaps + 2 * distance * _hidden(frame, people), np.inf)
     order = np.argsort(-log_odds, kind="stable")
     for detection in order[(gaps[order] <= distance).any(axis=1)]:
-        free_gaps = np.where(free, gaps[detection], np.inf)
-        nearest = free_gaps.argmin()
-        if free_gaps[nearest] <= distance:
-            free[nearest] = False
-            counted[detection] = hit[detection] = inside[nearest]
-    return Matches(counted, hit, people[free & inside])
+        nearest = costs[detection].argmin()
+        if costs[detection, nearest] < np.inf:
+            costs[:, nearest], free[nearest], person[detection] = np.inf, False, nearest
+            counted[detection] = hit[detection] = wanted[nearest]
+    return Matches(counted, hit, people[free & wanted], person)
+
+
+def _hidden(frame: Frame, people: Points) -> Mask:
+    if frame.labels is None or frame.hidden is None:
+        return np.zeros(len(people), bool)
+    if frame.label_kind == "legs":  # A hidden leg is never paired, so it keeps its place.
+        return np.isin(people, frame.labels[frame.hidden])
+    return frame.hidden

@@ -47,12 +47,12 @@ class Stream(NamedTuple):
         """The same frames, made once: simulating them costs more than detecting in them."""
         return self._replace(frames=partial(iter, [_compact(frame) for frame in self.frames()]))
 
-    def play(self, process: Callable[[Scan | Observation], T]) -> Iterator[tuple[int, Frame, T]]:
+    def play(self, process: Callable[[Frame], T]) -> Iterator[tuple[int, Frame, T]]:
         """Number and process each frame. Like the node, skip a scan that cannot be used."""
         skipped, count, reason = 0, 0, "it holds no scans"
         for count, frame in enumerate(progress(self.frames(), self.name, " scans"), 1):
             try:
-                output = process(frame.scan)
+                output = process(frame)
             except ModelError:
                 raise
             except InputError as error:
@@ -66,18 +66,20 @@ class Stream(NamedTuple):
 
 
 def observe(
-    extractor: FeatureExtractor | None, scan: Scan | Observation
+    extractor: FeatureExtractor | None, frame: Frame
 ) -> tuple[Observation, Segments | None]:
     """A scan's features and segments; recorded features pass through, and have no segments."""
-    if isinstance(scan, Observation):
-        return scan, None
+    if isinstance(frame.scan, Observation):
+        return frame.scan, None
     if extractor is None:
         raise ModelError("this model was fitted to features alone, and cannot read scans")
-    return extractor.observe(scan)
+    return extractor.observe(frame.scan, frame.odometry)
 
 
-def detect(detector: Detector, scan: Scan | Observation) -> Result:
-    return detector.detect(scan) if isinstance(scan, Scan) else detector.classify(scan)
+def detect(detector: Detector, frame: Frame) -> Result:
+    if isinstance(frame.scan, Observation):
+        return detector.classify(frame.scan)
+    return detector.detect(frame.scan, odometry=frame.odometry)
 
 
 def _compact(frame: Frame) -> Frame:

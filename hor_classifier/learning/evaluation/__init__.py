@@ -1,6 +1,7 @@
 """How well a model does on labelled inputs."""
 
 from hor_classifier.learning.evaluation.evaluator import Evaluation, evaluate
+from hor_classifier.learning.evaluation.tracks import TrackScores, score_tracks
 from hor_classifier.learning.options import EvaluationOptions
 
-__all__ = ["Evaluation", "EvaluationOptions", "evaluate"]
+__all__ = ["Evaluation", "EvaluationOptions", "TrackScores", "evaluate", "score_tracks"]

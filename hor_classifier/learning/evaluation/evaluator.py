@@ -19,6 +19,7 @@ from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.evaluation.metrics import Verdicts, class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome, replay
 from hor_classifier.learning.evaluation.summary import summarize
+from hor_classifier.learning.evaluation.tracks import TrackCounts, TrackScores
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
@@ -54,6 +55,11 @@ class Evaluation:
         return self._scores(self.levels[level], self._labelled_scans)
 
     @property
+    def tracking(self) -> TrackScores | None:
+        """The scores of tracks over all inputs whose people have ids, or that have nobody."""
+        return _track_scores(self.outcomes)
+
+    @property
     def _labelled_scans(self) -> int:
         return sum(source.labelled_scans for source in self.examples.sources)
 
@@ -68,6 +74,7 @@ class Evaluation:
             "prior": self.options.prior or self.model.prior,
             "inputs": [self._input_results(outcome) for outcome in self.outcomes],
             "scores": {level: self.scores(level) for level in self.levels},
+            **_tracking_results(self.outcomes),
             "by_range": {
                 level: {band: self._scores(part, scans) for band, part in each.by_range().items()}
                 for level, each in self.levels.items()
@@ -90,12 +97,22 @@ class Evaluation:
             results["region"] = str(outcome.region)
         if outcome.people is not None:
             results["people"] = self._scores(outcome.people, source.labelled_scans)
-        return results
+        return results | _tracking_results([outcome])
 
     def _scores(self, verdicts: Verdicts, scans: int) -> dict[str, float]:
         scores = score(verdicts, self.options.min_probability)
         rate = {"false_alarms_per_scan": scores.false_positives / scans} if scans else {}
         return {**scores._asdict(), **rate}
+
+
+def _track_scores(outcomes: Sequence[Outcome]) -> TrackScores | None:
+    counts = [outcome.tracks for outcome in outcomes if outcome.tracks]
+    return TrackCounts.join(counts).scores() if any(each.people.any() for each in counts) else None
+
+
+def _tracking_results(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    scores = _track_scores(outcomes)
+    return {"tracking": scores._asdict()} if scores else {}
 
 
 def evaluate(

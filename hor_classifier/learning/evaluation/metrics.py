@@ -103,14 +103,14 @@ def score(verdicts: Verdicts, min_probability: float = 0.5) -> Scores:
     predicted, observed, mass = reliability(verdicts)
     return Scores(
         average_precision(verdicts),
-        _ratio(2 * tp, 2 * tp + fp + fn) if tp + fn else np.nan,
-        _ratio(tp, tp + fp),
-        _ratio(tp, tp + fn),
-        _ratio(tp + tn, tp + tn + fp + fn),
+        ratio(2 * tp, 2 * tp + fp + fn) if tp + fn else np.nan,
+        ratio(tp, tp + fp),
+        ratio(tp, tp + fn),
+        ratio(tp + tn, tp + tn + fp + fn),
         float(roc_auc),
         float(log_loss),
         float(brier),
-        _ratio((mass * np.abs(predicted - observed)).sum(), mass.sum()),
+        ratio((mass * np.abs(predicted - observed)).sum(), mass.sum()),
         *map(round, (tp, fp, fn, tn)),
     )
 
@@ -119,7 +119,7 @@ def average_precision(verdicts: Verdicts) -> float:
     """People without a candidate are recall that no threshold reaches."""
     found = verdicts.candidates
     if not found.positives:
-        return _ratio(0.0, verdicts.positives)
+        return ratio(0.0, verdicts.positives)
     among_found = metrics.average_precision_score(
         found.truth, found.log_odds, sample_weight=found.weights
     )
@@ -158,5 +158,5 @@ def confusion(examples: Examples, posteriors: Floats, classes: Sequence[str]) ->
     )
 
 
-def _ratio(part: float, whole: float) -> float:
+def ratio(part: float, whole: float) -> float:
     return float(part / whole) if whole else np.nan

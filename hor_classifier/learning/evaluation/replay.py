@@ -2,74 +2,114 @@
 
 from __future__ import annotations
 
+from array import array
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Points
+from hor_classifier.arrays import Floats, Ints
 from hor_classifier.detector import Detector
-from hor_classifier.learning.dataset.builder import Collector
+from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import Examples
-from hor_classifier.learning.dataset.labels import match_people, people_of
+from hor_classifier.learning.dataset.labels import Matches, match_people, people_of
 from hor_classifier.learning.dataset.streams import Stream, detect
 from hor_classifier.learning.evaluation.metrics import CALIBRATED_ABOVE, Verdicts
 from hor_classifier.learning.evaluation.snapshots import Reel, Snapshot, errors_at
+from hor_classifier.learning.evaluation.tracks import TrackCounter, TrackCounts
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.model import Model
+from hor_classifier.perception.people import People
+from hor_classifier.perception.pose import Pose
 from hor_classifier.recordings import Frame, Region
 from hor_classifier.result import Result
 
-_JOIN_EVERY = 1000
+# Errors come in runs, so scores vary as if each block of this many seconds were one sample.
+BLOCK_SECONDS = 5.0
+# Stamps may freeze or jump, so the time between scans is held within that of real scanners.
+_SCAN_PERIODS = 0.01, 1.0
 
 
 class Outcome(NamedTuple):
-    """What came of one input. A table has only `examples`."""
+    """What came of one input. A table has only `examples`.
+
+    `blocks` gives the block of time of each of `people`, and `scans` the labelled scans in each.
+    `tracks` needs a model that tracks and labels with ids.
+    """
 
     examples: Examples
     people: Verdicts | None = None
     region: Region | None = None
     reel: Reel | None = None
+    blocks: Ints = np.zeros(0, np.intp)
+    scans: Ints = np.zeros(0, np.intp)
+    tracks: TrackCounts | None = None
 
 
 def replay(
     stream: Stream, model: Model, options: EvaluationOptions, max_rows: int, max_snapshots: int
 ) -> Outcome:
     detector = Detector(model, options.prior)
-    collector = Collector(stream.name, model.feature_names, max_rows)
+    builder = ExampleBuilder(stream.name, model.feature_names, max_rows)
+    counter = TrackCounter(options.min_probability, options.match_distance)
     reel = Reel(max_snapshots) if options.snapshots else None
-    judged: list[Verdicts] = []
-    joined: list[Verdicts] = []
+    rows, scan_blocks = array("d"), array("q")  # Small arrays would take far more memory.
+    seconds, previous_ns = 0.0, None
     for number, frame, result in stream.play(partial(detect, detector)):
-        segments = result.segments
-        collector.add(number, frame, segments.position, segments.features, result.cut)
-        places, verdicts = _judge_people(frame, result, options.match_distance)
-        judged.append(verdicts)
-        if len(judged) > _JOIN_EVERY:  # Many small arrays take far more memory than one.
-            joined, judged = [*joined, Verdicts.join(judged)], []
+        segments, people = result.segments, result.people
+        builder.add(number, frame, segments.position, segments.features, result.cut)
+        matches = match_people(people.position, people.log_odds, frame, options.match_distance)
         if reel is not None:
-            snapshot = _snapshot(number, frame, result)
-            probability = verdicts.probability
-            wrong = (probability >= options.min_probability) != verdicts.truth
-            missed, false = wrong & verdicts.truth, wrong & ~verdicts.truth
-            reel.add(
-                snapshot,
-                errors_at(places[missed], probability[missed], snapshot),
-                errors_at(places[false], probability[false], snapshot),
-            )
-    people = Verdicts.join(joined + judged) if model.grouping else None
-    return Outcome(collector.finish(), people, frame.region, reel)
+            _record(reel, number, frame, result, matches, options.min_probability)
+        if frame.labels is None:
+            continue
+        if previous_ns is not None:
+            seconds += _period(frame.scan.stamp_ns - previous_ns)
+        block, previous_ns = int(seconds / BLOCK_SECONDS), frame.scan.stamp_ns
+        scan_blocks.append(block)
+        rows.frombytes(_verdict_rows(people, matches, block).tobytes())
+        if model.tracking and counter.has_ids:
+            counter.add(frame, people, matches, _ground_pose(frame, result), block)
+    log_odds, truth, distance, blocks = np.array(rows).reshape(-1, 4).T
+    verdicts = Verdicts(log_odds, truth > 0, np.ones(len(truth)), distance)
+    return Outcome(
+        builder.finish(),
+        verdicts if model.grouping else None,
+        frame.region,
+        reel,
+        blocks.astype(np.intp),
+        np.bincount(scan_blocks),
+        counter.finish() if model.tracking and counter.has_ids else None,
+    )
 
 
-def _judge_people(frame: Frame, result: Result, distance: float) -> tuple[Points, Verdicts]:
-    """The places and verdicts of the candidates that count, and of the people who had none."""
-    position, log_odds = result.people.position, result.people.log_odds
-    counted, hit, missed = match_people(position, log_odds, frame, distance)
-    places = np.append(position[counted], missed)
-    never: Floats = np.full(len(missed), -np.inf)
-    truth = np.append(hit[counted], np.ones(len(missed), bool))
-    weights = np.ones(len(places))
-    return places, Verdicts(np.append(log_odds[counted], never), truth, weights, np.abs(places))
+def _period(step_ns: int) -> float:
+    return min(max(step_ns / 1e9, _SCAN_PERIODS[0]), _SCAN_PERIODS[1])
+
+
+def _verdict_rows(people: People, matches: Matches, block: int) -> Floats:
+    """Log-odds, truth, range and block of the candidates that count, and of people without one."""
+    found = zip(people.log_odds, matches.hit, np.abs(people.position), strict=True)
+    rows = [(*each, block) for each in compress(found, matches.counted)]
+    return np.array(rows + [(-np.inf, True, abs(place), block) for place in matches.missed], float)
+
+
+def _ground_pose(frame: Frame, result: Result) -> Pose | None:
+    estimate = result.observation.odometry
+    return frame.odometry or (estimate.pose if estimate else None)
+
+
+def _record(
+    reel: Reel, number: int, frame: Frame, result: Result, matches: Matches, threshold: float
+) -> None:
+    snapshot, people = _snapshot(number, frame, result), result.people
+    said = people.probability >= threshold
+    doubted, false = matches.hit & ~said, matches.counted & ~matches.hit & said
+    misses = errors_at(people.position[doubted], people.probability[doubted], snapshot)
+    misses += errors_at(matches.missed, np.zeros(len(matches.missed)), snapshot)
+    alarms = errors_at(people.position[false], people.probability[false], snapshot)
+    reel.add(snapshot, misses, alarms)
 
 
 def _snapshot(number: int, frame: Frame, result: Result) -> Snapshot:

@@ -23,6 +23,17 @@ TITLES = {
     "brier": "Brier score",
     "calibration_error": "calibration error",
 }
+TRACKING_TITLES = {
+    "people": "people",
+    "idf1": "IDF1",
+    "hota": "HOTA",
+    "mota": "MOTA",
+    "id_switches": "id switches",
+    "handovers": "handovers",
+    "velocity_error": "velocity error, m/s",
+    "position_coverage": "positions in their 95% ellipse",
+    "velocity_coverage": "velocities in their 95% ellipse",
+}
 HEADLINE = ("average_precision", "f1", "precision", "recall", "false_alarms_per_scan")
 
 
@@ -44,6 +55,9 @@ def sections(results: Results) -> list[Section]:
             ],
         )
     ]
+    if tracking := results.get("tracking"):
+        rows = [[title, tracking[key]] for key, title in TRACKING_TITLES.items()]
+        found.append(Section("Tracking", [["", "where labels have ids"], *rows]))
     found += [_confusion(level, each, results["positive_class"]) for level, each in scores.items()]
     if len(results["classes"]["names"]) > 2:
         found.append(_classes(results["classes"]))

@@ -85,7 +85,7 @@ def _replay(
         for frame, seen, log_odds, is_real in steps:
             people = finder.find_in_any_order(seen, log_odds, None, None)
             if frame.labels is not None and len(people):
-                counted, hit, _ = match_people(people.position, people.log_odds, frame)
+                counted, hit, *_ = match_people(people.position, people.log_odds, frame)
                 rows.append(np.column_stack((hit, [is_real] * len(hit), people.cues))[counted])
     table = np.concatenate(rows)
     return _Candidates(table[:, 2:], table[:, 0] > 0, table[:, 1] > 0)
