@@ -20,6 +20,7 @@ Cloud = NDArray[np.void]
 FIELD_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
 POSITION_FIELDS = ("x", "y", "z")
 ODOMETRY_FIELDS = ("odometry_x", "odometry_y", "odometry_yaw", "odometry_confidence")
+VARIANCE_FIELD = "odometry_velocity_variance"
 
 
 def read_cloud(message: Any) -> Cloud:
@@ -67,6 +68,7 @@ def cloud_from_observation(observation: Observation) -> Cloud:
     if observation.odometry is not None:
         pose, confidence = observation.odometry
         columns.update(zip(ODOMETRY_FIELDS, (*pose[:3], confidence), strict=True))
+        columns[VARIANCE_FIELD] = observation.velocity_variance
     return make_cloud(observation.position, columns, dict.fromkeys(columns, "<f8"))
 
 
@@ -77,11 +79,14 @@ def observation_from_cloud(message: Any) -> Observation:
     position = np.empty(len(cloud), np.complex128)
     position.real, position.imag, _ = (columns.pop(name, np.nan) for name in POSITION_FIELDS)
     travelled = [columns.pop(name) for name in ODOMETRY_FIELDS if name in columns]
+    variances = columns.pop(VARIANCE_FIELD, np.zeros(0))
+    variance = float(variances.max(initial=0.0, where=np.isfinite(variances)))
     odometry = None
     if len(cloud) and len(travelled) == len(ODOMETRY_FIELDS) and np.isfinite(travelled).all():
         x, y, yaw, confidence = (float(column[0]) for column in travelled)
         odometry = Odometry(Pose(x, y, yaw), min(max(confidence, 0.0), 1.0))
     features = np.reshape(list(columns.values()), (len(columns), len(cloud))).T
+    header = stamp_of(message), message.header.frame_id
     return Observation(
-        position, tuple(columns), features, stamp_of(message), message.header.frame_id, odometry
+        position, tuple(columns), features, *header, odometry, velocity_variance=variance
     )

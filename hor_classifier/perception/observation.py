@@ -14,7 +14,7 @@ from hor_classifier.perception.range_image import RangeImage
 
 
 class Odometry(NamedTuple):
-    """The scanner's pose over the ground, and how well (0 to 1) its last step could be seen."""
+    """The scanner's pose over the ground, and how well (0 to 1) its velocity is known."""
 
     pose: Pose
     confidence: float
@@ -36,6 +36,9 @@ class Observation:
     odometry: Odometry | None = None
     image: RangeImage | None = None
     topic: str = ""
+    time_ns: int | None = None  # the stamp, mended if it does not advance; None means `stamp_ns`
+    notices: tuple[str, ...] = ()  # sentences about faulty input, each given once
+    velocity_variance: float = 0.0  # m²/s², each axis, of the scanner's velocity over the ground
 
     def column(self, name: str) -> Floats | None:
         return self.features[:, self.names.index(name)] if name in self.names else None

@@ -108,7 +108,8 @@ class _Follower:
             log_odds = np.maximum(log_odds, least)
         candidates = group(position, _width(seen), log_odds, self._grouping)
         grounded = seen.odometry.confidence if seen.odometry else 0.0
-        tracker.update(seen.stamp_ns, seen.frame_id, candidates, grounded)
+        time_ns = seen.stamp_ns if seen.time_ns is None else seen.time_ns
+        tracker.update(time_ns, seen.frame_id, candidates, grounded)
 
         tracks, to_output = tracker.tracks, frame.inverse()
         cues = [track.evidence.cues(track.unseen * track.is_hidden) for track in tracks]

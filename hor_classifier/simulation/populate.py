@@ -36,7 +36,7 @@ def populate(background: Sequence[Frame], seed: Sequence[int]) -> Iterator[Frame
         beams, points = sweep.returns
         if len(beams) < 3:
             continue
-        history.update(scan.stamp_ns, Segments(sweep, Segmentation()))
+        history.update(scan, Segments(sweep, Segmentation()), None)
         pose, scanner = history.odometry.pose, _scanner_like(scan, sweep, faults)
         behind = np.full(scanner.beams, np.inf)
         behind[beams] = abs(points)

@@ -50,7 +50,7 @@ class FeatureExtractor:
         history = None
         if self._uses_motion:
             history = self._histories[scan.topic, scan.frame_id]
-            history.update(scan.stamp_ns, segments)
+            history.update(scan, segments, odometry)
         features = self._table.start(len(segments.items))
         for index in range(len(segments.items)):
             self._table.next_row()
@@ -66,10 +66,12 @@ class FeatureExtractor:
             features,
             scan.stamp_ns,
             scan.frame_id,
-            None if history is None else history.odometry,
+            None,
             segments.image,
             scan.topic,
         )
+        if history is not None:
+            history.annotate(observation)
         return observation, segments
 
 

@@ -12,7 +12,7 @@ cdef double KEY_PERIOD, WIDEST_MOVER, MOVER_WEIGHT, MARGIN, BOLTED_ON, BESIDE
 
 @cython.final
 cdef class History:
-    cdef object _stamp_ns
+    cdef object _clock, _fault
     cdef MotionEstimator _estimator
     cdef SelfFilter _self_filter
     cdef list _keyframes, _places
@@ -20,7 +20,7 @@ cdef class History:
 
     cdef _forget(self)
     @cython.locals(segment=Segment, dt=double, is_loose=bint, lag=Py_ssize_t)
-    cpdef update(self, stamp_ns, Segments segments)
+    cpdef update(self, scan, Segments segments, wheels)
     @cython.locals(segment=Segment, other=Segment, place=PlaceHistory, other_place=PlaceHistory)
     cdef describe(self, Segments segments, Py_ssize_t index, FeatureTable row)
     @cython.locals(segment=Segment)

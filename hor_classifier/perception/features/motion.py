@@ -1,11 +1,13 @@
 """Motion features: what earlier scans saw at the place where each segment is now."""
 
 from hor_classifier.perception import geometry
-from hor_classifier.perception.clock import MIN_STEP, has_jumped
+from hor_classifier.perception.clock import MIN_STEP, Clock, has_jumped
 from hor_classifier.perception.features.table import FeatureTable
-from hor_classifier.perception.observation import Odometry
+from hor_classifier.perception.observation import Observation, Odometry
 from hor_classifier.perception.odometry.estimator import MotionEstimator
 from hor_classifier.perception.odometry.keyframes import Keyframe, PlaceHistory
+from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segmentation import Segment, Segments
 from hor_classifier.perception.self_filter import SelfFilter
 
@@ -24,7 +26,7 @@ class History:
     """One scanner's recent past. It starts afresh when time jumps."""
 
     def __init__(self) -> None:
-        self._stamp_ns = 0
+        self._clock, self._fault = Clock(), ""
         self._forget()
 
     def _forget(self) -> None:
@@ -38,11 +40,21 @@ class History:
     def odometry(self) -> Odometry:
         return Odometry(self._estimator.pose, self._estimator.confidence)
 
-    def update(self, stamp_ns: int, segments: Segments) -> None:
+    def annotate(self, observation: Observation) -> None:
+        """Tell the last scan's observation when and where it was taken."""
+        observation.time_ns, observation.odometry = self._clock.time_ns, self.odometry
+        observation.velocity_variance = 1 - self._estimator.confidence
+        if self._fault:
+            scanner = observation.topic or observation.frame_id or "the scanner"
+            observation.notices = (f"{scanner}: {self._fault}",)
+
+    def update(self, scan: Scan, segments: Segments, wheels: Pose | None) -> None:
         """Take the next scan."""
-        if has_jumped(self._stamp_ns, stamp_ns):
+        previous_ns = self._clock.time_ns
+        self._fault = self._clock.advance(scan.stamp_ns, scan.received_ns)
+        if has_jumped(previous_ns, self._clock.time_ns):
             self._forget()
-        dt, self._stamp_ns = max((stamp_ns - self._stamp_ns) / 1e9, MIN_STEP), stamp_ns
+        dt = max((self._clock.time_ns - previous_ns) / 1e9, MIN_STEP)
         self._places = [PlaceHistory() for _ in range(len(segments.items))]
         if self._keyframes:
             moved = self._estimator.moved_since_key()
