@@ -1,99 +1,151 @@
-"""The model card's figures: `make accuracy [DATA=FOLDER]`, or this script with FOLDER [MODEL…]."""
+"""The model card's figures: `make accuracy [DATA=FOLDER]`, or this script with FOLDER [MODEL…].
+
+Without recordings in FOLDER, only the simulated tables are given.
+"""
 
 from __future__ import annotations
 
+import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
 from run import show
 
 from hor_classifier import Detector, Model
-from hor_classifier.learning.dataset.labels import match_people
-from hor_classifier.learning.evaluation import evaluate
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.evaluation import Evaluation, evaluate
+from hor_classifier.learning.evaluation.metrics import Verdicts, headline, score
 from hor_classifier.model import SHIPPED
 from hor_classifier.recordings import Frame, Recording, Region
 from hor_classifier.simulation.movers import Mover
 from hor_classifier.simulation.rooms import room
 from hor_classifier.simulation.scenes import Scene, random_scene, simulate
 
-# Where each set's labels are complete.
-SETS = {
-    "classroom": Region(max_range=30),
-    "hallway": Region(-80, 12, 8),
-    "office": Region(-45, 135, 8),
-    "outdoor": Region(max_range=30),
-}
-RANGES = np.array([0, 2, 4, 6, 8, 12])
+RANGES = (0, 2, 4, 6, 8, 12)
+CROWDS = (5, 15, 30)
 UNUSED_SEED = 999  # by training
 
+PERCENT, COUNT, PLAIN = "{:.1%}", "{:.0f}", "{:.2f}"
+COLUMNS = {
+    "average_precision": ("AP", PERCENT),
+    "f1": ("F1", PERCENT),
+    "recall": ("Recall", PERCENT),
+    "false_alarms_per_scan": ("False alarms a scan", PLAIN),
+    "idf1": ("IDF1", PERCENT),
+    "hota": ("HOTA", PERCENT),
+    "mota": ("MOTA", PERCENT),
+    "id_switches": ("Id switches", COUNT),
+    "handovers": ("Handovers", COUNT),
+    "velocity_error": ("Velocity error (m/s)", PLAIN),
+    "position_coverage": ("Positions in 95% ellipse", PERCENT),
+    "velocity_coverage": ("Velocities in 95% ellipse", PERCENT),
+}
+TITLES = tuple(title for title, _ in COLUMNS.values())
 
-def validation(folder: Path, models: dict[str, Model]) -> Iterator[tuple[str, ...]]:
-    yield "Model", *SETS, "mean AP", "F1", "recall", "false alarms", "ECE people", "ECE segments"
-    sets = [
-        [Recording(bag, region=region) for bag in sorted(folder.glob(f"{name}*"))]
-        for name, region in SETS.items()
-    ]
+Figures = dict[str, float]
+Row = tuple[str, ...]
+
+
+def validation_sets(folder: Path) -> dict[str, list[Stream]]:
+    """Bags whose names share the part before `_` are one set."""
+    bags = sorted(path.parent for path in folder.glob("*/region.txt"))
+    sets = groupby(bags, lambda bag: bag.name.partition("_")[0])
+    return {name: [Stream.of(recording(bag)).in_memory() for bag in group] for name, group in sets}
+
+
+def recording(bag: Path) -> Recording:
+    """A validation bag, with its region, and with ids where they are known."""
+    tracks, region = bag / "tracks.csv", Region.parse((bag / "region.txt").read_text())
+    return Recording(bag, labels=tracks if tracks.exists() else None, region=region)
+
+
+def figures(evaluation: Evaluation) -> Figures:
+    results = evaluation.results()
+    return results.get("tracking", {}) | results["scores"]["people"]
+
+
+def overall(sets: Sequence[Figures]) -> Figures:
+    """Counts are summed over the sets that have them, and the other figures averaged."""
+    totals = {}
+    for key, (_, style) in COLUMNS.items():
+        if values := [each[key] for each in sets if not math.isnan(each.get(key, math.nan))]:
+            totals[key] = sum(values) / (1 if style == COUNT else len(values))
+    return totals
+
+
+def calibration_error(evaluations: Iterable[Evaluation], level: str) -> float:
+    return score(Verdicts.join([each.levels[level] for each in evaluations])).calibration_error
+
+
+def cells(found: Figures) -> Iterator[str]:
+    for key, (_, style) in COLUMNS.items():
+        value = found.get(key, math.nan)
+        yield "" if math.isnan(value) else style.format(value).rstrip("%")
+
+
+def validation(folder: Path, models: dict[str, Model]) -> None:
+    """Each set for the first model, and then each model over all sets."""
+    sets = validation_sets(folder)
+    rows = [("Model", *TITLES, "ECE, people", "ECE, segments")]
     for name, model in models.items():
-        scores = [evaluate(recordings, model).scores("people") for recordings in sets]
-        pooled = evaluate([each for recordings in sets for each in recordings], model)
-        mean = {key: np.mean([each[key] for each in scores]) for key in scores[0]}
-        percentages = [each["average_precision"] for each in [*scores, mean]]
-        yield (
-            name,
-            *(f"{100 * value:.1f}" for value in [*percentages, mean["f1"], mean["recall"]]),
-            f"{mean['false_alarms_per_scan']:.2f}",
-            *(
-                f"{pooled.scores(level)['calibration_error']:.3f}"
-                for level in ("people", "segments")
-            ),
-        )
+        evaluations = [evaluate(streams, model) for streams in sets.values()]
+        found = [figures(each) for each in evaluations]
+        if len(rows) == 1:
+            by_set = [(title, *cells(each)) for title, each in zip(sets, found, strict=True)]
+            show([(f"Set, for {name}", *TITLES), *by_set])
+        errors = (calibration_error(evaluations, level) for level in ("people", "segments"))
+        rows.append((name, *cells(overall(found)), *(f"{error:.3f}" for error in errors)))
+    show(rows)
 
 
-def recall_by_range(model: Model) -> Iterator[tuple[str, ...]]:
+def in_crowds(model: Model) -> Iterator[Row]:
+    yield "Simulated", *TITLES
+    for people in CROWDS:
+        for robot, speed in ("parked", 0.0), ("driving", 0.5):
+            scenes = simulated(lambda seed: hall(seed, 200, people, speed), 4)  # noqa: B023
+            yield f"{people} people, {robot}", *cells(figures(evaluate(scenes, model)))
+    empty = simulated(lambda seed: simulate(sum(seed), 20, people=0), 40)
+    yield "Empty furnished rooms", *cells(figures(evaluate(empty, model)))
+
+
+def recall_by_range(model: Model) -> Iterator[Row]:
     yield "Range (m)", *(f"{near} to {far}" for near, far in pairwise(RANGES))
-    yield "Furnished halls, 1/3° steps, below the knee", *_recalls(model, _hall)
-    yield "Any scanner and place, with look-alikes", *_recalls(model, random_scene)
+    places = {
+        "Furnished halls, 1/3° steps, below the knee": lambda seed: hall(seed, 80, 4, 0.5),
+        "Any scanner and place, with look-alikes": lambda seed: random_scene(seed, 80),
+    }
+    for name, scene in places.items():
+        people = evaluate(simulated(scene, 100), model).levels["people"]
+        band = np.digitize(people.distance, RANGES)
+        recalls = (headline(people[band == index])["recall"] for index in range(1, len(RANGES)))
+        yield name, *(f"{100 * recall:.0f}" for recall in recalls)
 
 
-def _hall(seed: Sequence[int], scans: int) -> Iterator[Frame]:
+def simulated(scene: Callable[[Sequence[int]], Iterable[Frame]], count: int) -> list[Stream]:
+    return [Stream(str(n), lambda n=n: scene((UNUSED_SEED, n))) for n in range(count)]
+
+
+def hall(seed: Sequence[int], scans: int, people: int, speed: float) -> Iterator[Frame]:
     rng = np.random.default_rng(seed)
-    return Scene(room(rng, Scene.height, "hall"), Mover(0j, 0.0, cruise=0.5)).film(rng, 4, scans)
-
-
-def _recalls(model: Model, scene: Callable[[Sequence[int], int], Iterator[Frame]]) -> list[str]:
-    present, missed = np.zeros((2, len(RANGES) - 1))
-    for number in range(100):
-        detector = Detector(model)
-        for frame in scene((UNUSED_SEED, number), 80):
-            people = detector.detect(frame.scan).people
-            said = people.log_odds > 0
-            lost = match_people(people.position[said], people.log_odds[said], frame).missed
-            present += np.histogram(abs(frame.labels), RANGES)[0]
-            missed += np.histogram(abs(lost), RANGES)[0]
-    return [f"{100 * share:.0f}" for share in 1 - missed / present]
-
-
-def alarms_in_empty_rooms(model: Model) -> float:
-    alarms = []
-    for number in range(40):
-        detector = Detector(model)
-        for frame in simulate(UNUSED_SEED + number, 20, people=0):
-            alarms.append((detector.detect(frame.scan).people.log_odds > 0).sum())
-    return float(np.mean(alarms))
+    robot = Mover(0j, 0.0, cruise=speed)
+    return Scene(room(rng, Scene.height, "hall"), robot).film(rng, people, scans)
 
 
 def main(data: Path, names: list[str]) -> None:
     models = {name: Model.load(name) for name in names or SHIPPED}
     if not names:
         models["default, not tracking"] = replace(models["default"], tracking=None)
-    show(validation(data / "validation", models))
+    if (data / "validation").is_dir():
+        validation(data / "validation", models)
+    else:
+        print(f"No recordings in {data}, so only simulated people are scored.\n")
     first = next(iter(models.values()))
+    show(in_crowds(first))
     show(recall_by_range(first))
-    print(f"False alarms a scan in 40 empty furnished rooms: {alarms_in_empty_rooms(first):.3f}")
 
 
 if __name__ == "__main__":

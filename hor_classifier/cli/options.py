@@ -116,10 +116,12 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
 
 
 def model_files(args: Namespace) -> list[str]:
-    """The file that `--model` names, if it does. A shipped model's name is no path."""
+    """The files that `--model` and `--from` name. A shipped model's name is no path."""
     from hor_classifier.model import SHIPPED
 
-    return [args.model] if "model" in args and args.model not in SHIPPED else []
+    given = vars(args)
+    names = [given.get("model"), given.get("start"), *(given.get("models") or ())]
+    return [name for name in names if name not in (None, "none", *SHIPPED)]
 
 
 def add_csv_output(parser: ArgumentParser) -> None:

@@ -15,7 +15,7 @@ from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import MAX_ROWS, Examples, Source, fingerprint, thin
 from hor_classifier.learning.dataset.feature_sets import choose_features, columns_of
 from hor_classifier.learning.dataset.passers_by import without_passers_by
-from hor_classifier.learning.dataset.streams import Stream, observe
+from hor_classifier.learning.dataset.streams import Input, Stream, observe
 from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.perception.features.extractor import FEATURES, FeatureExtractor
@@ -38,7 +38,7 @@ class Gathered(NamedTuple):
     segmentation: Segmentation | None
 
 
-def gather_inputs(inputs: Sequence[Recording | Path], options: TrainingOptions) -> Gathered:
+def gather_inputs(inputs: Sequence[Input], options: TrainingOptions) -> Gathered:
     """Gather from a user's inputs, which are all tables, all scans or all recorded features."""
     tables, streams = split_inputs(inputs)
     if tables:
@@ -70,10 +70,11 @@ def gather_inputs(inputs: Sequence[Recording | Path], options: TrainingOptions) 
     return Gathered(examples, streams, segmentation)
 
 
-def split_inputs(inputs: Sequence[Recording | Path]) -> tuple[list[Path], list[Stream]]:
+def split_inputs(inputs: Sequence[Input]) -> tuple[list[Path], list[Stream]]:
     """The tables and the recordings among the inputs; exactly one of the two is empty."""
-    tables = [Path(each) for each in inputs if not isinstance(each, Recording)]
-    streams = [Stream.of(each) for each in inputs if isinstance(each, Recording)]
+    tables = [Path(each) for each in inputs if not isinstance(each, Recording | Stream)]
+    streams = [each for each in inputs if isinstance(each, Stream)]
+    streams += Stream.all_of([each for each in inputs if isinstance(each, Recording)])
     if not inputs:
         raise InputError("give at least one labelled recording, background recording or table")
     if tables and streams:

@@ -47,11 +47,16 @@ def hold_out(examples: Examples, count: int = 5) -> tuple[Mask, str]:
     return max(reversed(folds.held_out), key=lambda held: len(examples[held].classes)), folds.kind
 
 
-def growing_parts(examples: Examples, steps: int) -> list[Mask]:
-    """The first rows of each class, twice as many at each step, ending with all of them."""
+def blocks_of_time(examples: Examples, count: int) -> Ints:
+    """Cut all rows, one recording after another, into `count` runs of each class."""
     label = np.unique(examples.labels, return_inverse=True)[1]
     order = np.lexsort((examples.moment, examples.recording)).argsort().astype(float)
-    block = _blocks(order, label, label, 2 ** (steps - 1))
+    return _blocks(order, label, label, count)
+
+
+def growing_parts(examples: Examples, steps: int) -> list[Mask]:
+    """The first rows of each class, twice as many at each step, ending with all of them."""
+    block = blocks_of_time(examples, 2 ** (steps - 1))
     parts = [block < 2**step for step in range(steps)]
     return [part for part in parts if examples[part].classes == examples.classes]
 

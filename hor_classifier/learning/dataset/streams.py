@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -34,10 +34,24 @@ class Stream(NamedTuple):
     background: bool = False
 
     @classmethod
-    def of(cls, recording: Recording) -> Stream:
-        # No directories: the name goes into model files, which people share.
-        name = str(replace(recording, bag=Path(recording.bag.resolve().name)))
+    def of(cls, recording: Recording, folders: int = 0) -> Stream:
+        # Few directories: the name goes into model files, which people share.
+        path = Path(*recording.bag.resolve().parts[-1 - folders :])
+        name = str(replace(recording, bag=path))
         return cls(name, partial(read_frames, recording), recording.background)
+
+    @classmethod
+    def all_of(cls, recordings: Sequence[Recording]) -> list[Stream]:
+        """Each named by as much of its path as tells it from the others."""
+        paths, streams = [each.bag.resolve().parts for each in recordings], []
+        for recording, path in zip(recordings, paths, strict=True):
+            rivals, folders = set(paths) - {path}, 0
+            while rivals := {
+                each for each in rivals if each[-1 - folders :] == path[-1 - folders :]
+            }:
+                folders += 1
+            streams.append(cls.of(recording, folders))
+        return streams
 
     def excerpt(self, start: int, stop: int, lead_in: int = 0) -> Stream:
         """Frames `start` to `stop`, after `lead_in` earlier ones as unlabelled history."""
@@ -63,6 +77,9 @@ class Stream(NamedTuple):
             raise InputError(f"{self.name}: {reason}")
         if skipped:
             warn_once(f"{self.name}: skipped {skipped} scans: {reason}")
+
+
+Input = Recording | Stream | Path  # A path is a feature table's.
 
 
 def observe(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,16 @@ from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.extraction import gather_table, row_limit, split_inputs
-from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.dataset.streams import Input, Stream
 from hor_classifier.learning.evaluation.metrics import Verdicts, class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome, replay
 from hor_classifier.learning.evaluation.summary import summarize
-from hor_classifier.learning.evaluation.tracks import TrackCounts, TrackScores
+from hor_classifier.learning.evaluation.tracks import TrackCounts
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
-from hor_classifier.recordings import Recording, read_table
+from hor_classifier.recordings import read_table
 
 __all__ = ["Evaluation", "EvaluationOptions", "evaluate", "evaluate_outcomes", "evaluate_streams"]
 
@@ -42,6 +41,7 @@ class Evaluation:
     examples: Examples
     segments: Verdicts
     posteriors: Floats
+    name: str = "The model"
 
     @property
     def levels(self) -> dict[str, Verdicts]:
@@ -55,11 +55,6 @@ class Evaluation:
         return self._scores(self.levels[level], self._labelled_scans)
 
     @property
-    def tracking(self) -> TrackScores | None:
-        """The scores of tracks over all inputs whose people have ids, or that have nobody."""
-        return _track_scores(self.outcomes)
-
-    @property
     def _labelled_scans(self) -> int:
         return sum(source.labelled_scans for source in self.examples.sources)
 
@@ -67,6 +62,7 @@ class Evaluation:
         """Every figure, as plain values."""
         scans, classes = self._labelled_scans, self.model.classes
         return {
+            "name": self.name,
             "classifier": self.model.classifier_name,
             "positive_class": self.model.positive_class,
             "min_probability": self.options.min_probability,
@@ -105,27 +101,25 @@ class Evaluation:
         return {**scores._asdict(), **rate}
 
 
-def _track_scores(outcomes: Sequence[Outcome]) -> TrackScores | None:
-    counts = [outcome.tracks for outcome in outcomes if outcome.tracks]
-    return TrackCounts.join(counts).scores() if any(each.people.any() for each in counts) else None
-
-
 def _tracking_results(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    scores = _track_scores(outcomes)
-    return {"tracking": scores._asdict()} if scores else {}
+    """The scores of tracks over all inputs whose people have ids, or that have nobody."""
+    counts = [outcome.tracks for outcome in outcomes if outcome.tracks]
+    if not any(each.people.any() for each in counts):
+        return {}
+    return {"tracking": TrackCounts.join(counts).scores()._asdict()}
 
 
 def evaluate(
-    inputs: Sequence[Recording | Path], model: Model, options: EvaluationOptions | None = None
+    inputs: Sequence[Input], model: Model, options: EvaluationOptions | None = None
 ) -> Evaluation:
     """Replay recordings through the detector, or classify the rows of tables."""
     options = options or EvaluationOptions()
     tables, streams = split_inputs(inputs)
-    if streams:
-        return evaluate_streams(streams, model, options)
-    limit = row_limit(len(tables))
-    parts = (gather_table(read_table(path), model.feature_names, limit) for path in tables)
-    return evaluate_outcomes([Outcome(examples) for examples in parts], model, options)
+    limit = row_limit(len(inputs))
+    if tables:
+        parts = (gather_table(read_table(path), model.feature_names, limit) for path in tables)
+        return evaluate_outcomes([Outcome(examples) for examples in parts], model, options)
+    return evaluate_streams(streams, model, options)
 
 
 def evaluate_streams(

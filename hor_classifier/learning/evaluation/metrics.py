@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -89,8 +89,7 @@ class Scores(NamedTuple):
 
 def score(verdicts: Verdicts, min_probability: float = 0.5) -> Scores:
     """All scores, with the decisions taken at `min_probability`."""
-    said = (verdicts.probability >= min_probability) & np.isfinite(verdicts.log_odds)
-    tn, fp, fn, tp = np.bincount(2 * verdicts.truth + said, verdicts.weights, minlength=4).tolist()
+    tn, fp, fn, tp = decisions(verdicts, min_probability)
     roc_auc = log_loss = brier = np.nan
     if verdicts.has_both:
         weights = verdicts.weights
@@ -102,17 +101,34 @@ def score(verdicts: Verdicts, min_probability: float = 0.5) -> Scores:
         brier = metrics.brier_score_loss(truth, probability, sample_weight=weights, pos_label=1)
     predicted, observed, mass = reliability(verdicts)
     return Scores(
-        average_precision(verdicts),
-        ratio(2 * tp, 2 * tp + fp + fn) if tp + fn else np.nan,
-        ratio(tp, tp + fp),
-        ratio(tp, tp + fn),
-        ratio(tp + tn, tp + tn + fp + fn),
-        float(roc_auc),
-        float(log_loss),
-        float(brier),
-        ratio((mass * np.abs(predicted - observed)).sum(), mass.sum()),
-        *map(round, (tp, fp, fn, tn)),
+        **headline(verdicts, min_probability),
+        accuracy=ratio(tp + tn, tp + tn + fp + fn),
+        roc_auc=float(roc_auc),
+        log_loss=float(log_loss),
+        brier=float(brier),
+        calibration_error=ratio((mass * np.abs(predicted - observed)).sum(), mass.sum()),
+        true_positives=round(tp),
+        false_positives=round(fp),
+        false_negatives=round(fn),
+        true_negatives=round(tn),
     )
+
+
+def decisions(verdicts: Verdicts, min_probability: float) -> list[float]:
+    """The true negatives, false positives, false negatives and true positives."""
+    said = (verdicts.probability >= min_probability) & np.isfinite(verdicts.log_odds)
+    return [*map(float, np.bincount(2 * verdicts.truth + said, verdicts.weights, minlength=4))]
+
+
+def headline(verdicts: Verdicts, min_probability: float = 0.5) -> dict[str, Any]:
+    """The first four of the `Scores`."""
+    _, fp, fn, tp = decisions(verdicts, min_probability)
+    return {
+        "average_precision": average_precision(verdicts),
+        "f1": ratio(2 * tp, 2 * tp + fp + fn) if tp + fn else np.nan,
+        "precision": ratio(tp, tp + fp),
+        "recall": ratio(tp, tp + fn),
+    }
 
 
 def average_precision(verdicts: Verdicts) -> float:

@@ -97,7 +97,7 @@ def conditions(results: Results) -> str:
 
 def warnings(results: Results) -> list[str]:
     seen = ", ".join(each["name"] for each in results["inputs"] if each["trained_on"])
-    return [f"The model was trained on {seen}, so these scores flatter it."] if seen else []
+    return [f"{results['name']} was trained on {seen}, so these scores flatter it."] if seen else []
 
 
 def _confusion(level: str, scores: Mapping[str, int], positive: str) -> Section:

@@ -165,11 +165,12 @@ class TrackCounter:
         for detection in np.flatnonzero(said & matches.hit).tolist():
             label = matches.person[detection]
             person, track = self._people[ids[label]], self._tracks[found.id[detection]]
-            self._counts["hits", block] += 1
             self._counts["id_switches", block] += self._track_of.get(person, track) != track
+            self._counts["hits", block] += 1
             self._counts["handovers", block] += self._person_of.get(track, person) != person
             self._track_of[person], self._person_of[track] = track, person
-            self._hits.extend((block, person, *_motion(frame, label, found, detection, pose)))
+            motion = _motion(frame, label, found, detection, pose)
+            self._hits.extend((block, person, *motion))
         self._scans += 1
 
     def finish(self) -> TrackCounts:
@@ -217,7 +218,7 @@ class TrackCounter:
             return np.asarray(both / (lengths - both))
 
         is_near = similarity >= 0.5
-        is_named = _assigned(person, track, np.bincount(pair, is_near)[pair])
+        is_named = _assigned(person, track, np.bincount(pair, is_near)[pair].astype(float))
         gain = overlap(share) * similarity
         scans = np.split(np.arange(len(scan)), np.flatnonzero(np.diff(scan)) + 1)
         is_match = np.concatenate([_assigned(person[at], track[at], gain[at]) for at in scans])
