@@ -67,6 +67,8 @@ class Fields:
             return None
         values = {}
         for field in dataclasses.fields(kind):
+            if field.name == "min_gap" and field.name not in self._keys(section):
+                continue  # Older files lack it.
             take = self.take_list if isinstance(field.default, tuple) else self.take
             values[field.name] = take(f"{section}.{field.name}", float)
         try:

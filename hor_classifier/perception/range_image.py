@@ -17,16 +17,23 @@ LIMIT_MARGIN = 1e-6
 # A scanner may stop this many beams short of a full turn, and still have no blind sector.
 SEAM = 2.5
 BINS = 1440
+LONGEST_PITCH = 16  # beams from one return to the next
+SAME_SURFACE = 0.05  # of the range: the most by which the returns around a regular hole differ
+FEWEST_HOLES = 3  # that make a pattern
 
 
 class RangeImage:
     """`ranges` by rising bearing, `increment` apart, with 0 for a beam with no usable return.
 
     Such a beam is *silent*: dark or distant things give no return either, so it never means free.
+
+    A scan with regular holes is a coarser scan, whose returns lie `pitch` beams apart on average.
+    In `ranges` such a hole repeats the return next to it, and in `measured` it stays 0.
     """
 
     def __init__(self, scan: Scan) -> None:
-        self.ranges = _checked_ranges(scan)
+        self.measured = _checked_ranges(scan)
+        self.ranges = self.measured
         self.count = len(self.ranges)
         step = scan.angle_increment if self.count else 1.0
         self.is_reversed = step < 0
@@ -36,13 +43,65 @@ class RangeImage:
             self.first_bearing -= (self.count - 1) * self.increment
         self.is_circle = (self.count + SEAM) * self.increment >= 2 * math.pi
         self._silence(scan.range_min, scan.range_max)
+        self.pitch = self._measure_pitch()
+        self._fill_holes()
 
     def _silence(self, range_min: float, range_max: float) -> None:
         nearest = max(MIN_RANGE, range_min) * (1 + LIMIT_MARGIN)
         farthest = min(MAX_RANGE, range_max) * (1 - LIMIT_MARGIN)
         for beam in range(self.count):
-            if not nearest < self.ranges[beam] < farthest:
-                self.ranges[beam] = 0.0
+            if not nearest < self.measured[beam] < farthest:
+                self.measured[beam] = 0.0
+
+    def _measure_pitch(self) -> float:
+        """The mean of the usual steps between returns. Longer ones are lost beams, or gaps."""
+        steps = [0] * 18  # how many there are of each length, to one past LONGEST_PITCH
+        adjacent = holes = 0
+        last = self._return_before_first()
+        for beam in range(self.count):
+            distance = self.measured[beam]
+            if not distance:
+                continue
+            step = beam - last
+            if step == 1:
+                adjacent += 1
+            elif step <= LONGEST_PITCH:
+                before = self.measured[last if last >= 0 else last + self.count]
+                if abs(distance - before) < SAME_SURFACE * distance:
+                    steps[step] += 1
+                    holes += 1
+            last = beam
+        if holes < FEWEST_HOLES:
+            return 1.0
+        steps[1] = adjacent
+        # The lower quartile, as a railing in the open has regular holes in any scan.
+        count = beams = usual = 0
+        while 4 * count < adjacent + holes:
+            usual += 1
+            count += steps[usual]
+            beams += steps[usual] * usual
+        return (beams + steps[usual + 1] * (usual + 1.0)) / (count + steps[usual + 1])
+
+    def _return_before_first(self) -> int:
+        """Counting back across the seam of a circle; else too far back to matter."""
+        if self.is_circle:
+            for back in range(1, min(self.count, LONGEST_PITCH) + 1):
+                if self.measured[self.count - back]:
+                    return -back
+        return -LONGEST_PITCH - 1
+
+    def _fill_holes(self) -> None:
+        longest = int(self.pitch + 0.75)  # holes at under a quarter of the steps are only losses
+        if longest < 2:
+            return
+        self.ranges = np.array(self.measured)
+        last = -longest - 1
+        for beam in range(self.count):
+            if self.measured[beam]:
+                if beam - last <= longest:
+                    for hole in range(last + 1, beam):
+                        self.ranges[hole] = self.measured[last if 2 * hole < last + beam else beam]
+                last = beam
 
     def beam_at(self, bearing: float) -> int:
         """The beam nearest to a bearing, or -1 if that is out of view."""
@@ -70,7 +129,7 @@ class RangeImage:
     @property
     def returns(self) -> tuple[Ints, Points]:
         """The usable returns, counter-clockwise: their indices in the scan's ranges, and places."""
-        ranges = np.asarray(self.ranges)
+        ranges = np.asarray(self.measured)
         beams = ranges.nonzero()[0]
         bearings = self.first_bearing + self.increment * beams
         points = np.asarray(ranges[beams] * np.exp(1j * bearings), np.complex128)

@@ -3,6 +3,8 @@ cimport cython
 from hor_classifier.perception cimport geometry
 from hor_classifier.perception.range_image cimport RangeImage
 
+cdef double WIDEST_LEG, WIDEST_LEGS, CONVEX
+
 @cython.final
 cdef class Segment:
     cdef readonly Py_ssize_t start, stop, count
@@ -16,12 +18,15 @@ cdef class Segments:
     cdef readonly list items
     cdef double complex[::1] returns
     cdef Py_ssize_t[::1] return_beams
-    cdef double _jump, _jump_per_metre, _min_width
+    cdef double _jump, _jump_per_metre, _min_width, _min_gap
 
     cdef Py_ssize_t _place_returns(self) except -1
     cdef _cut(self, Py_ssize_t count)
     cdef Py_ssize_t _end_of_piece(self, Py_ssize_t start, Py_ssize_t stop) except -1
     cdef inline bint _are_joined(self, Py_ssize_t before, Py_ssize_t after) except -1
+    @cython.locals(gap=Py_ssize_t, step=Py_ssize_t, index=Py_ssize_t, bulges=bint)
+    cdef Py_ssize_t _gap_between_legs(self, Py_ssize_t start, Py_ssize_t stop) except -1
+    cdef inline Py_ssize_t _beams_between(self, Py_ssize_t before, Py_ssize_t after) except -1
     cdef _add(self, Py_ssize_t start, Py_ssize_t stop)
     cdef Segment beside(self, Py_ssize_t index, Py_ssize_t steps)
     @cython.locals(kept=Py_ssize_t[::1], segment=Segment)

@@ -8,6 +8,9 @@ from hor_classifier.perception import geometry
 from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.settings import Segmentation
 
+WIDEST_LEG, WIDEST_LEGS = 0.2, 0.7  # m: a wider piece is no leg, and no pair of them
+CONVEX = 0.12  # of its width: how far a dark patch on a round thing lies in front of the ends
+
 
 class Segment:
     """The returns `start` to `stop` of a scan's `Segments`, counter-clockwise. All in metres."""
@@ -17,7 +20,7 @@ class Segment:
         self.first = self.last = self.centre = 0j
         self.middle = 0j  # a return, so on the surface, where the centre of a corner is not
         self.distance = 0.0  # the mean range; the centre of a room's walls may lie at the scanner
-        self.spacing = 0.0  # between beams at that distance
+        self.spacing = 0.0  # between returns at that distance
         self.width = 0.0  # end to end, plus the half spacing that the beams miss on either side
         self.breadth = 0.0  # across the line of sight
         # Set by features.shape, for the neighbours to read.
@@ -28,7 +31,7 @@ class Segment:
 
 
 class Segments:
-    """A range image, cut wherever the step to the next return is too long for one surface.
+    """A range image, cut at steps too long for one surface, and at silence between two legs.
 
     The properties give arrays, with the returns of all segments end to end.
     """
@@ -40,8 +43,8 @@ class Segments:
         self.returns = np.empty(2 * self.image.count, np.complex128)
         self.return_beams = np.empty(2 * self.image.count, np.intp)
         self._jump = settings.jump
-        self._jump_per_metre = settings.jump_per_spacing * self.image.increment
-        self._min_width = settings.min_width
+        self._jump_per_metre = settings.jump_per_spacing * self.image.increment * self.image.pitch
+        self._min_width, self._min_gap = settings.min_width, settings.min_gap
         self._cut(self._place_returns())
 
     def _place_returns(self) -> int:
@@ -51,8 +54,8 @@ class Segments:
         )
         count = 0
         for beam in range(self.image.count):
-            if self.image.ranges[beam]:
-                self.returns[count] = direction * self.image.ranges[beam]
+            if self.image.measured[beam]:
+                self.returns[count] = direction * self.image.measured[beam]
                 self.return_beams[count] = beam
                 count += 1
             direction = direction * step
@@ -69,7 +72,10 @@ class Segments:
                 start, stop = split, count + split
         while start < stop:
             end = self._end_of_piece(start, stop)
-            self._add(start, end)
+            gap = self._gap_between_legs(start, end)
+            if gap > start:
+                self._add(start, gap)
+            self._add(gap, end)
             start = end
 
     def _end_of_piece(self, start: int, stop: int) -> int:
@@ -83,22 +89,54 @@ class Segments:
         longest = self._jump + self._jump_per_metre * self.image.ranges[self.return_beams[after]]
         return bool(step.real * step.real + step.imag * step.imag <= longest * longest)
 
+    def _gap_between_legs(self, start: int, stop: int) -> int:
+        """The first return of the second leg, or `start` if the piece is one thing.
+
+        With nothing in range behind, the beams between two legs are silent. So are those on a dark
+        patch, which is why a piece is cut once at most, and never if it is wide or bulges there.
+        """
+        chord = self.returns[stop - 1] - self.returns[start]
+        beams = self._beams_between(start, stop - 1)
+        spacing = self.image.ranges[self.return_beams[start]] * self.image.increment
+        if beams < stop - start or abs(chord) > WIDEST_LEGS or beams * spacing > WIDEST_LEGS:
+            return start
+        gap, step = start, 0
+        for index in range(start + 1, stop):
+            if self._beams_between(index - 1, index) > step:
+                gap, step = index, self._beams_between(index - 1, index)
+        silent = step - self.image.pitch
+        # One beam is lost too often to split what may be a single leg.
+        fewest = 1.5 if abs(chord) < WIDEST_LEG else 0.75
+        if silent < fewest * self.image.pitch or silent * spacing < self._min_gap:
+            return start
+        middle = (self.returns[gap - 1] + self.returns[gap]) * 0.5
+        bulges = ((middle - self.returns[start]) * chord.conjugate()).imag > CONVEX * abs(
+            chord
+        ) ** 2
+        return start if bulges else gap
+
+    def _beams_between(self, before: int, after: int) -> int:
+        beams: int = self.return_beams[after] - self.return_beams[before]
+        return beams if beams >= 0 else beams + self.image.count
+
     def _add(self, start: int, stop: int) -> None:
         summed_point, summed_range = 0j, 0.0
         for index in range(start, stop):
             summed_point += self.returns[index]
             summed_range += self.image.ranges[self.return_beams[index]]
-        if summed_range * self.image.increment < self._min_width:
+        distance = summed_range / (stop - start)
+        beams = self._beams_between(start, stop - 1) + self.image.pitch
+        breadth = beams * self.image.increment * distance
+        if breadth < self._min_width:
             return
         segment = Segment()
         segment.start, segment.stop, segment.count = start, stop, stop - start
         segment.first, segment.last = self.returns[start], self.returns[stop - 1]
         segment.middle = self.returns[start + segment.count // 2]
         segment.centre = summed_point * (1.0 / segment.count)
-        segment.distance = summed_range / segment.count
-        segment.spacing = segment.distance * self.image.increment
+        segment.distance, segment.breadth = distance, breadth
+        segment.spacing = distance * self.image.increment * self.image.pitch
         segment.width = abs(segment.last - segment.first) + segment.spacing
-        segment.breadth = segment.count * segment.spacing
         self.items.append(segment)
 
     def beside(self, index: int, steps: int) -> Segment:
@@ -139,7 +177,8 @@ class Segments:
     @property
     def starts(self) -> Ints:
         counts = self.counts
-        return counts.cumsum() - counts
+        starts: Ints = counts.cumsum() - counts
+        return starts
 
     @property
     def width(self) -> Floats:

@@ -44,3 +44,4 @@ class Segmentation(Settings):
     jump: float = setting(0.07, "A step in m that always stays in one segment.", (0.001, 10))
     jump_per_spacing: float = setting(1.5, "And this many beam spacings more.", (0, 100))
     min_width: float = setting(0.03, "Narrower pieces, in m, are mixed pixels or wires.", (0, 10))
+    min_gap: float = setting(0.025, "Silence this wide, in m, can part two legs.", (0, 10))
