@@ -9,7 +9,8 @@ from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
 from launch_ros.actions import Node
 from launch_ros.substitutions import FindPackageShare
 
-from hor_classifier.recordings.bag.reader import open_bag, read_scans
+from hor_classifier.recordings import read_scans
+from hor_classifier.recordings.bag.reader import open_bag
 from hor_classifier.ros.classifier.settings import Settings
 from hor_classifier.ros.launching import describe, node_actions, pass_on_failure, tf_remappings
 from hor_classifier.ros.player import NAME, PlayerSettings

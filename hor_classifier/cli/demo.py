@@ -54,8 +54,8 @@ def run(args: Namespace) -> None:
 def _try_bag(path: Path, scan_topic: str | None, output: Path) -> None:
     from hor_classifier.recordings import Recording
     from hor_classifier.recordings.bag.reader import LASER_SCAN, open_bag
-    from hor_classifier.recordings.bag.survey import survey
-    from hor_classifier.recordings.labels.sources import LABEL_TYPES, LABELS_TOPIC
+    from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
+    from hor_classifier.recordings.survey import survey
 
     with open_bag(path) as bag:
         if not scan_topic and len(choices := bag.scan_topics()) > 1:

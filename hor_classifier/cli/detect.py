@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
 from hor_classifier.cli import options
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="INPUT",
         help="a bag of scans or features, or a CSV table",
     )
-    options.add_scan_topic(parser)
+    options.add_scan_source(parser)
     options.add_model(parser)
     options.add_decision(parser)
     options.add_csv_output(parser)
@@ -28,27 +28,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from hor_classifier import Detector
-    from hor_classifier.learning.dataset.streams import Stream, detect
-    from hor_classifier.recordings import Frame, read_scans, read_table
+    from hor_classifier.learning.dataset.streams import Stream
+    from hor_classifier.recordings import Frame, Recording, read_table, read_unlabelled
+    from hor_classifier.recordings.playback import detect
     from hor_classifier.recordings.table import writer as export
     from hor_classifier.recordings.table.spreadsheet import is_csv
 
     def frames() -> Iterator[Frame]:
-        return chain.from_iterable(_bursts(map(Frame, read_scans(args.input, args.scan_topic))))
+        recording = Recording(args.input, args.scan_topic, odom_frame=args.odom_frame)
+        return _in_bursts(read_unlabelled(recording))
 
     detector = Detector.load(args.model, args.prior)
     played = Stream(str(args.input), frames).play(partial(detect, detector))
-    results = (result for _, _, result in played)
+    results = _in_bursts((number, result) for number, _, result in played)
     with options.csv_output(args.output, [args.input, *options.model_files(args)]) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))
         elif detector.model.grouping:
-            file.writelines(export.people(_bursts(results), args.min_probability))
+            file.writelines(export.people(results, args.min_probability))
         else:
             file.writelines(export.segment_posteriors(results, detector.model))
 
 
-def _bursts(items: Iterator[T]) -> Iterator[list[T]]:
+def _in_bursts(items: Iterator[T]) -> Iterator[T]:
     """Run a stage for many scans in a row, which keeps its code in the processor's cache."""
     while burst := list(islice(items, 32)):
-        yield burst
+        yield from burst

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hor_classifier.recordings.bag.survey import survey
+    from hor_classifier.recordings.survey import survey
 
     found = survey(args.bag)
     sections = {

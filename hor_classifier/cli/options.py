@@ -32,6 +32,18 @@ def add_scan_topic(parser: ArgumentParser) -> None:
     )
 
 
+def add_scan_source(parser: ArgumentParser) -> None:
+    """Add --scan-topic and --odom-frame."""
+    add_scan_topic(parser)
+    parser.add_argument(
+        "--odom-frame",
+        default="odom",
+        metavar="FRAME",
+        help="frame of wheel odometry, used where the bag's transforms have it; "
+        '"" for scans alone (default: odom)',
+    )
+
+
 def add_model(parser: ArgumentParser, role: str = "model to run") -> None:
     parser.add_argument(
         "--model",
@@ -56,11 +68,11 @@ def add_decision(parser: ArgumentParser) -> None:
 
 
 def _add_recording(parser: ArgumentParser) -> None:
-    add_scan_topic(parser)
+    add_scan_source(parser)
     parser.add_argument(
         "--labels",
         metavar="SOURCE",
-        help="a PoseArray or MarkerArray topic, a CSV of stamp_ns,x,y, or another bag "
+        help="a PoseArray or MarkerArray topic, a CSV of stamp_ns,x,y[,id], or another bag "
         "(default: /labels)",
     )
     parser.add_argument(
@@ -105,9 +117,8 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
     from hor_classifier.files import check_output
     from hor_classifier.recordings import files_of, resolve
 
-    fields = {
-        name: getattr(args, name) for name in ("scan_topic", "labels", "label_kind", "region")
-    }
+    names = ("scan_topic", "odom_frame", "labels", "label_kind", "region")
+    fields = {name: getattr(args, name) for name in names}
     found = resolve(args.inputs, args.background, **fields)
     models = model_files(args)
     for output in filter(None, outputs):

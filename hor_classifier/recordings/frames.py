@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -70,6 +72,15 @@ class Region:
 EVERYWHERE = Region()
 
 
+class Label(NamedTuple):
+    """One entry of a frame's `labels`, `ids`, `hidden` and `velocities`."""
+
+    place: complex
+    id: int | None = None
+    hidden: bool = False
+    velocity: complex | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """One scan and its `labels`, which lie in the scan's frame and are complete within `region`.
@@ -89,3 +100,16 @@ class Frame:
     hidden: Mask | None = None  # a detection on a hidden person counts neither way
     velocities: Points | None = None  # m/s over the ground, in the scanner's axes
     odometry: Pose | None = None  # the scanner's pose by the robot's wheels
+
+    def labelled(
+        self, labels: Sequence[Label], ids: bool, hidden: bool, velocities: bool = False
+    ) -> Frame:
+        """With these labels. The flags say what the recording tells of its labels."""
+        speeds = [math.nan if label.velocity is None else label.velocity for label in labels]
+        return replace(
+            self,
+            labels=np.array([label.place for label in labels], complex),
+            ids=np.array([label.id for label in labels], np.intp) if ids else None,
+            hidden=np.array([label.hidden for label in labels], bool) if hidden else None,
+            velocities=np.array(speeds, complex) if velocities else None,
+        )

@@ -11,6 +11,7 @@ from typing import Any
 
 from hor_classifier.errors import InputError
 from hor_classifier.files import read_yaml
+from hor_classifier.perception.transforms import ODOM_FRAME
 from hor_classifier.recordings.bag.storage import METADATA
 from hor_classifier.recordings.frames import EVERYWHERE, LABEL_KINDS, Region
 from hor_classifier.recordings.table.spreadsheet import is_csv
@@ -21,7 +22,8 @@ class Recording:
     """One scan topic of a bag, and where its labels are.
 
     `labels` is a topic (a str; None means /labels), or the Path of a CSV file or another bag.
-    A `background` has nobody in it, and needs no labels.
+    A `background` has nobody in it, and needs no labels. `odom_frame` names the frame of wheel
+    odometry in the bag's transforms; with "", the scans alone tell the robot's motion.
     """
 
     bag: Path
@@ -30,6 +32,7 @@ class Recording:
     label_kind: str = "people"
     region: Region = EVERYWHERE
     background: bool = False
+    odom_frame: str = ODOM_FRAME
 
     def __post_init__(self) -> None:
         if self.label_kind not in LABEL_KINDS:
@@ -44,14 +47,15 @@ def resolve(
 ) -> list[Recording | Path]:
     """A Recording for each bag, given or listed in a YAML file, and a Path for each table.
 
-    `fields` are those of Recording, also as text; None and "" mean "not given". They are the
-    defaults for a list's entries. Backgrounds take only the scan topic from them.
+    `fields` are those of Recording, also as text; None means "not given", as does "" for all but
+    `odom_frame`. They are the defaults for a list's entries. Backgrounds take only the scan topic
+    and the odometry's frame.
     """
     given = _parse_fields(fields, Path())
-    nobody = {"scan_topic": given.get("scan_topic"), "background": True}
+    nobody = {name: value for name, value in given.items() if name in ("scan_topic", "odom_frame")}
     found = [item for path in paths for item in _expand(path, given)]
     for path in backgrounds:
-        items = _expand(path, nobody)
+        items = _expand(path, {**nobody, "background": True})
         if not all(isinstance(item, Recording) and item.background for item in items):
             raise InputError(f"{path} cannot be a background: give bags with nobody in them")
         found += items
@@ -101,7 +105,7 @@ def _parse_fields(fields: Mapping[Any, Any], folder: Path) -> dict[str, Any]:
         name = str(key).lower().replace("-", "_")
         if name not in known:
             raise InputError(f"unknown key {key!r}; the keys are {', '.join(known)}")
-        if value is not None and value != "":
+        if value is not None and (value != "" or name == "odom_frame"):
             parsed[name] = _parse_field(name, value, folder)
     return parsed
 

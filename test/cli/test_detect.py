@@ -42,10 +42,11 @@ def test_rows_are_the_detectors_people(bag, detect):
     rows = detect(bag, "--min-probability", 0, "--prior", 0.3)
     detector = Detector.load(prior=0.3)
     people = [detector.detect(scan).people for scan in read_scans(bag)]
-    assert ",".join(rows[0]) == "stamp_ns,frame_id,x,y,probability,log_odds,id,vx,vy"
-    for name in list(rows[0])[2:]:
+    assert ",".join(rows[0]) == "stamp_ns,frame_id,x,y,probability,log_odds,id,vx,vy,scan"
+    for name in list(rows[0])[2:-1]:
         expected = np.concatenate([getattr(found, name) for found in people])
         assert column(rows, name) == pytest.approx(expected, rel=1e-6)
+    assert column(rows, "scan").tolist() == [n for n, f in enumerate(people) for _ in f.id]
     likely = detect(bag, "--prior", 0.3)
     assert likely
     assert likely == [row for row in rows if float(row["probability"]) >= 0.5]

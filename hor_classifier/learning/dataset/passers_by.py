@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hor_classifier.detector import Detector
-from hor_classifier.learning.dataset.streams import FrameMaker, Stream, detect
+from hor_classifier.learning.dataset.streams import FrameMaker, Stream
 from hor_classifier.recordings import Frame
 from hor_classifier.recordings.bag.reader import warn_once
+from hor_classifier.recordings.playback import detect
 
 MIN_PROBABILITY = 0.95
 MIN_SPEED = 0.3  # m/s

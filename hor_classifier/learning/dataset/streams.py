@@ -11,16 +11,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hor_classifier.detector import Detector
-from hor_classifier.errors import InputError, ModelError
+from hor_classifier.errors import ModelError
 from hor_classifier.learning.parallel import progress
 from hor_classifier.perception.features.extractor import FeatureExtractor
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segmentation import Segments
 from hor_classifier.recordings import Frame, Recording, read_frames
-from hor_classifier.recordings.bag.reader import warn_once
-from hor_classifier.result import Result
+from hor_classifier.recordings.playback import play
 
 T = TypeVar("T")
 FrameMaker = Callable[[], Iterable[Frame]]
@@ -63,20 +61,7 @@ class Stream(NamedTuple):
 
     def play(self, process: Callable[[Frame], T]) -> Iterator[tuple[int, Frame, T]]:
         """Number and process each frame. Like the node, skip a scan that cannot be used."""
-        skipped, count, reason = 0, 0, "it holds no scans"
-        for count, frame in enumerate(progress(self.frames(), self.name, " scans"), 1):
-            try:
-                output = process(frame)
-            except ModelError:
-                raise
-            except InputError as error:
-                skipped, reason = skipped + 1, str(error)
-                continue
-            yield count - 1, frame, output
-        if skipped == count:
-            raise InputError(f"{self.name}: {reason}")
-        if skipped:
-            warn_once(f"{self.name}: skipped {skipped} scans: {reason}")
+        return play(progress(self.frames(), self.name, " scans"), self.name, process)
 
 
 Input = Recording | Stream | Path  # A path is a feature table's.
@@ -91,12 +76,6 @@ def observe(
     if extractor is None:
         raise ModelError("this model was fitted to features alone, and cannot read scans")
     return extractor.observe(frame.scan, frame.odometry)
-
-
-def detect(detector: Detector, frame: Frame) -> Result:
-    if isinstance(frame.scan, Observation):
-        return detector.classify(frame.scan)
-    return detector.detect(frame.scan, odometry=frame.odometry)
 
 
 def _compact(frame: Frame) -> Frame:

@@ -14,7 +14,7 @@ from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.labels import Matches, match_people, people_of
-from hor_classifier.learning.dataset.streams import Stream, detect
+from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.evaluation.metrics import CALIBRATED_ABOVE, Verdicts
 from hor_classifier.learning.evaluation.snapshots import Reel, Snapshot, errors_at
 from hor_classifier.learning.evaluation.tracks import TrackCounter, TrackCounts
@@ -23,6 +23,7 @@ from hor_classifier.model import Model
 from hor_classifier.perception.people import People
 from hor_classifier.perception.pose import Pose
 from hor_classifier.recordings import Frame, Region
+from hor_classifier.recordings.playback import detect
 from hor_classifier.result import Result
 
 # Errors come in runs, so scores vary as if each block of this many seconds were one sample.

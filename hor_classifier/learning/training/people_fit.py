@@ -15,7 +15,7 @@ from scipy.special import expit
 from hor_classifier.arrays import Floats, Mask
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.labels import match_people
-from hor_classifier.learning.dataset.streams import Stream, detect
+from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.model import Model
 from hor_classifier.perception.leg_pairing import Grouping
@@ -23,6 +23,7 @@ from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.people import PEOPLE_FEATURES, PeopleFinder
 from hor_classifier.perception.tracking.tracker import Tracking
 from hor_classifier.recordings import Frame
+from hor_classifier.recordings.playback import detect
 
 MAX_SCANS = 3000  # of one recording: ample for a dozen weights
 STIFFNESS = 30.0  # holds the weights near their defaults where examples are few

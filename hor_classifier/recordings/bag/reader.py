@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
+from itertools import count
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,10 +20,14 @@ from hor_classifier.errors import InputError
 from hor_classifier.perception.cloud import observation_from_cloud
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scan import Scan, stamp_of
+from hor_classifier.perception.transforms import Link, TransformBuffer, frame_name, links_in
 from hor_classifier.recordings.bag.storage import find_parts, stage, unpack
+from hor_classifier.recordings.frames import Frame
 
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
 POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
+TF_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
+TF, TF_STATIC = "tf", "tf_static"
 
 T = TypeVar("T")
 _Reader = rosbag1.Reader | rosbag2.Reader
@@ -37,6 +42,11 @@ class Topic(NamedTuple):
 class Header(NamedTuple):
     stamp_ns: int
     frame: str
+    received_ns: int
+
+
+Converter = Callable[[Any, int], Any]  # of a message, and when it was received
+Record = tuple[Topic, int, Any]  # when a message was received, and what it was converted to
 
 
 class Bag:
@@ -87,36 +97,82 @@ class Bag:
             raise InputError(f"{self.path}: the scan topic {topic.name} holds no message")
         return topic
 
-    def scans(self, topic: Topic) -> Iterator[tuple[int, Scan | Observation]]:
-        """Each scan or cloud of features, with its place in the topic."""
-        if topic.type == LASER_SCAN:
-            return enumerate(self.messages(topic, Scan.from_message))
-        clouds = enumerate(self.messages(topic, self._observation))
-        return ((index, observation) for index, observation in clouds if observation)
+    def transform_topics(self, scans: Topic) -> list[Topic]:
+        """The /tf and /tf_static of the scans' namespace, or else of the nearest one around it.
+
+        Robots in different namespaces use the same frame names, so their trees must not mix.
+        """
+        folder = PurePosixPath("/", scans.name).parent
+        topics = [topic for topic in self.of_type(*TF_TYPES) if topic.messages]
+        chosen: list[Topic] = []
+        for name in (TF, TF_STATIC):
+            named = (self.find(str(each / name), *TF_TYPES) for each in (folder, *folder.parents))
+            chosen += [topic for topic in named if topic and topic.messages][:1]
+        others = [topic for topic in topics if topic.name.endswith(f"/{TF}")]
+        if others and all(map(is_static, chosen)):
+            warn_once(
+                f"{self.path}: the transforms on {listing(others)} go unused, "
+                f"as {scans.name} lies outside their namespace"
+            )
+        return chosen
+
+    def scans(self, topic: Topic, odom_frame: str = "") -> Iterator[tuple[int, Frame]]:
+        """Each scan or cloud of features, with its place in the topic and its wheel odometry.
+
+        As in the node, odometry comes only from the transforms received up to the scan.
+        """
+        buffer = TransformBuffer()
+        converters: dict[Topic, Converter] = {topic: partial(self._scan, topic)}
+        if odom_frame:
+            converters |= dict.fromkeys(self.transform_topics(topic), _links)
+        numbers = count()
+        for source, _, content in _last_among_equals(self.records(converters), topic):
+            if source is topic:
+                number = next(numbers)
+                if content:
+                    yield number, Frame(content, odometry=buffer.odometry(content, odom_frame))
+            else:
+                for link in content:
+                    buffer.add(link, is_static(source))
+
+    def links(self, scans: Topic) -> Iterator[Record]:
+        """The transforms that belong to a topic of scans: a list of links for each message."""
+        return self.records(dict.fromkeys(self.transform_topics(scans), _links))
 
     def headers(self, topic: Topic) -> list[Header]:
-        return list(self.messages(topic, header_of))
+        return [header for _, _, header in self.records({topic: header_of})]
 
     def messages(
         self, topic: Topic, convert: Callable[[Any], T] = lambda message: message
     ) -> Iterator[T]:
-        """Stream a topic's messages, converted, in the order of recording."""
+        """Stream a topic's messages, converted."""
+        records = self.records({topic: lambda message, _: convert(message)})
+        return (content for _, _, content in records)
+
+    def records(self, converters: Mapping[Topic, Converter]) -> Iterator[Record]:
+        """Stream the messages of these topics, converted, in the order of recording."""
+        by_key = {topic[:2]: topic for topic in converters}
         for part, reader in self._readers.items():
-            connections = [c for c in reader.connections if (c.topic, c.msgtype) == topic[:2]]
+            connections = [c for c in reader.connections if (c.topic, c.msgtype) in by_key]
             if not connections:
                 continue
             with _blaming(part):
-                decode = _decoder(connections[0], isinstance(reader, rosbag1.Reader))
+                ros1 = isinstance(reader, rosbag1.Reader)
+                ways = {c.id: (by_key[c.topic, c.msgtype], _decoder(c, ros1)) for c in connections}
                 missing = sum(connection.msgcount for connection in connections)
-                for _, _, raw in reader.messages(connections):
+                for connection, received_ns, raw in reader.messages(connections):
                     missing -= 1
-                    yield convert(decode(raw))
+                    topic, decode = ways[connection.id]
+                    yield topic, received_ns, converters[topic](decode(raw), received_ns)
                 if missing > 0:
-                    raise InputError(f"{missing} of its messages on {topic.name} are lost")
+                    names = ", ".join(name for name, _ in by_key)
+                    raise InputError(f"{missing} of its messages on {names} are lost")
 
-    def _observation(self, cloud: Any) -> Observation | None:
+    def _scan(self, topic: Topic, message: Any, received_ns: int) -> Scan | Observation | None:
+        if topic.type == LASER_SCAN:
+            return Scan.from_message(message, topic.name, received_ns)
         try:
-            return observation_from_cloud(cloud)
+            return observation_from_cloud(message)
         except InputError as error:
             warn_once(f"{self.path}: skipping a message: {error}")
             return None
@@ -142,44 +198,56 @@ def open_bag(path: str | Path) -> Iterator[Bag]:
         yield bag
 
 
-def read_scans(bag: str | Path, scan_topic: str | None = None) -> Iterator[Scan | Observation]:
-    """Stream a bag's scans, or the observations in a bag that recorded features."""
-    with open_bag(bag) as opened:
-        for _, scan in opened.scans(opened.scan_topic(scan_topic)):
-            yield scan
-
-
 @cache
 def warn_once(text: str) -> None:
     """Training reads a recording several times over."""
     logging.getLogger(__name__).warning(text)
 
 
-def header_of(message: Any) -> Header:
-    return Header(stamp_of(message), frame_name(message.header.frame_id))
+def header_of(message: Any, received_ns: int) -> Header:
+    return Header(stamp_of(message), frame_name(message.header.frame_id), received_ns)
 
 
-def frame_name(frame_id: str) -> str:
-    """ROS 1 names the same frame with and without a leading slash."""
-    return frame_id.lstrip("/")
+def is_static(transforms: Topic) -> bool:
+    return transforms.name.endswith(TF_STATIC)
 
 
 def listing(topics: list[Topic]) -> str:
     return ", ".join(f"{topic.name} ({topic.messages} messages)" for topic in topics) or "none"
 
 
+def _links(message: Any, _: int) -> list[Link]:
+    return list(links_in(message))
+
+
+def _last_among_equals(records: Iterable[Record], topic: Topic) -> Iterator[Record]:
+    """Let a message of `topic` follow those of other topics that were received with it."""
+    held = None
+    for record in records:
+        if held and (record[0] is topic or record[1] != held[1]):
+            yield held
+            held = None
+        if record[0] is topic:
+            held = record
+        else:
+            yield record
+    if held:
+        yield held
+
+
 def _decoder(connection: Connection, ros1: bool) -> Callable[[bytes], Any]:
     """Decodes by the bag's own definition of the type; bags from before Iron carry none."""
     has_definition = connection.msgdef.format == MessageDefinitionFormat.MSG
     name = connection.msgtype
-    store = _typestore(name, connection.msgdef.data if has_definition else "")
+    store = typestore(name, connection.msgdef.data if has_definition else "")
     if ros1:
         return lambda raw: store.deserialize_ros1(raw, name)
     return lambda raw: store.deserialize_cdr(unpack(raw), name)
 
 
 @cache
-def _typestore(name: str, definition: str) -> Any:
+def typestore(name: str = "", definition: str = "") -> Any:
+    """The types of one definition, or else the standard ones."""
     if not definition:
         return get_typestore(Stores.ROS2_HUMBLE)
     store = get_typestore(Stores.EMPTY)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from hor_classifier.arrays import Floats
 from hor_classifier.errors import InputError
 from hor_classifier.perception.features.extractor import FEATURES
 from hor_classifier.recordings.bag.reader import warn_once
-from hor_classifier.recordings.table.spreadsheet import Sheet, column_key
+from hor_classifier.recordings.table.spreadsheet import Sheet, column_key, plain_name
 
 RESERVED = ("label", "recording", "stamp_ns", "frame_id", "x", "y", "z")
 
@@ -54,7 +53,7 @@ def read_table(path: str | Path) -> Table:
     for row in sheet.rows():
         values.extend([sheet.number(row, column) for column in columns])
         if label is not None:
-            labels.append(_class_name(row[label]))
+            labels.append(plain_name(row[label]))
         if recording is not None:
             recordings.append(row[recording])
         if stamp is not None:
@@ -84,8 +83,3 @@ def _feature_columns(sheet: Sheet) -> list[int]:
 def _feature_name(cell: str) -> str:
     """A feature that the node computes gets the name it has there; any other keeps its own."""
     return column_key(cell) if column_key(cell) in FEATURES else cell
-
-
-def _class_name(cell: str) -> str:
-    """One spelling for Person and person, and for 1, 1.0 and 1,0."""
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", cell.lower())

@@ -23,6 +23,7 @@ ROUNDED_STAMPS = (
     "and import that column as text"
 )
 
+_FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 # A spreadsheet may start a cell at any separator, whichever one the file was written with.
 _FORMULA_START = re.compile(r"""(^|[;,\t\r\n])(?=[\s"]*[-=+@])""")
@@ -35,6 +36,11 @@ def is_csv(path: Path) -> bool:
 def column_key(name: str) -> str:
     """One spelling for "Stamp NS" and stamp_ns."""
     return name.lower().replace(" ", "_")
+
+
+def plain_name(cell: str) -> str:
+    """One spelling for Person and person, and for 1, 1.0 and 1,0."""
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", cell.lower())
 
 
 @lru_cache(maxsize=64)
@@ -105,6 +111,19 @@ class Sheet:
         if value and 10 ** int(value.as_tuple().exponent) > HARMLESS_ROUNDING_NS:
             raise self.error(ROUNDED_STAMPS)
         return int(value)
+
+    def whole_number(self, row: Sequence[str], column: int) -> int:
+        value = self.number(row, column)
+        if value < 0 or not value.is_integer():
+            raise self.error(f"{self.names[column]} is {row[column]}, which is not a whole number")
+        return int(value)
+
+    def flag(self, row: Sequence[str], column: int | None, default: bool) -> bool:
+        if column is None or not row[column]:
+            return default
+        if (value := _FLAGS.get(plain_name(row[column]))) is None:
+            raise self.error(f"{self.names[column]} is {row[column][:40]!r}, which is not 1 or 0")
+        return value
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self._line}: {problem}")

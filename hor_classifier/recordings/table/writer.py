@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,35 +15,39 @@ from hor_classifier.recordings.table.reader import Table
 from hor_classifier.recordings.table.spreadsheet import text_cell
 from hor_classifier.result import Result
 
-_PERSON_COLUMNS = ("x", "y", "probability", "log_odds", "id", "vx", "vy")
-_PERSON_ROW = "%s,%.7g,%.7g,%.7g,%.7g,%d,%.7g,%.7g\n"
+_PERSON_COLUMNS = "x,y,probability,log_odds,id,vx,vy"
+_PERSON_ROW = "%s,%.7g,%.7g,%.7g,%.7g,%d,%.7g,%.7g,%d\n"
 
 
-def people(bursts: Iterable[list[Result]], min_probability: float) -> Iterator[str]:
-    """A row for each person. Results come in bursts, so that many share each numpy call."""
-    yield _header("stamp_ns", "frame_id", *_PERSON_COLUMNS)
-    for results in bursts:
-        parts = [result.people for result in results]
-        arrays = ("position", "log_odds", "id", "velocity")
-        joined: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays
-        }
-        everyone = replace(parts[0], **joined)
-        origins = np.array([_origin(result.observation) for result in results], object)
-        columns = [origins.repeat([len(part) for part in parts])]
-        columns += [getattr(everyone, name) for name in _PERSON_COLUMNS]
-        chosen = everyone.probability >= min_probability
-        rows = zip(*[column[chosen].tolist() for column in columns], strict=True)
-        yield "".join([_PERSON_ROW % row for row in rows])
+def people(results: Iterable[tuple[int, Result]], min_probability: float) -> Iterator[str]:
+    """A row for each person in these numbered scans. Plain floats beat numpy on so few."""
+    yield f"stamp_ns,frame_id,{_PERSON_COLUMNS},scan\n"
+    for number, result in results:
+        found = result.people
+        for index, log_odds in enumerate(found.log_odds.tolist()):
+            if (probability := _probability(log_odds)) < min_probability:
+                continue
+            place, velocity = found.position.item(index), found.velocity.item(index)
+            yield _PERSON_ROW % (
+                _origin(result.observation),
+                place.real,
+                place.imag,
+                probability,
+                log_odds,
+                found.id.item(index),
+                velocity.real,
+                velocity.imag,
+                number,
+            )
 
 
-def segment_posteriors(results: Iterable[Result], model: Model) -> Iterator[str]:
+def segment_posteriors(results: Iterable[tuple[int, Result]], model: Model) -> Iterator[str]:
     """A row for each segment, which is all that a model without a people stage finds."""
-    yield _header("stamp_ns", "frame_id", "x", "y", *_posterior_names(model))
-    for result in results:
+    yield _header("stamp_ns", "frame_id", "x", "y", *_posterior_names(model), "scan")
+    for number, result in results:
         found, origin = result.segments, _origin(result.observation)
         for row in np.column_stack([found.x, found.y, found.posteriors, found.log_odds]).tolist():
-            yield f"{origin},{_numbers(row)}\n"
+            yield f"{origin},{_numbers(row)},{number}\n"
 
 
 def table_posteriors(table: Table, detector: Detector) -> Iterator[str]:
@@ -68,6 +72,11 @@ def feature_rows(recording: str, observation: Observation, labels: Sequence[str]
     rows = np.column_stack([position.real, position.imag, observation.features]).tolist()
     for label, row in zip(labels, rows, strict=True):
         yield f"{label},{origin},{_numbers(row)}\n"
+
+
+def _probability(log_odds: float) -> float:
+    odds = math.exp(-abs(log_odds))
+    return (1 if log_odds >= 0 else odds) / (1 + odds)
 
 
 def _header(*names: str) -> str:

@@ -128,3 +128,83 @@ def test_published_leg_labels_reach_their_unbroken_sequence(shared_data):
     by_order = labels(excerpt, "/leg_cluster_positions")
     assert (len(through_stamps), len(by_order)) == (400, 197)
     assert [points for points in through_stamps if points is not None] == by_order
+
+
+def people(bag, source=None):
+    """Of each labelled scan, the id and hidden mark of each label."""
+    frames = read_frames(Recording(bag, labels=source))
+    return [
+        None if f.ids is None else list(zip(f.ids.tolist(), f.hidden.tolist(), strict=True))
+        for f in frames
+    ]
+
+
+def label_file(bags, header, *rows):
+    lines = [f"{bags.stamp(index)},{rest}" for index, rest in rows]
+    (path := bags.folder / "labels.csv").write_text("\n".join([f"stamp_ns,{header}", *lines]))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("column", "seen", "unseen"),
+    [("visible", "1", "0"), ("Visible", "TRUE", "FALSE"), ("hidden", "", "yes")],
+)
+@pytest.mark.parametrize("ids", [("1", "2", "2.0"), ("Walker", "guide", "Guide")])
+def test_a_file_gives_ids_and_hidden_marks(bags, column, seen, unseen, ids):
+    rows = [(0, f"1,0,{ids[0]},{seen}"), (0, f"2,0,{ids[1]},{unseen}"), (2, f"2,0,{ids[2]},{seen}")]
+    path = label_file(bags, f"x,y,id,{column}", *rows, (3, ",,,"))
+    found = people(bags.write({"/scan": bags.scans(4)}), path)
+    assert found == [[(1, False), (2, True)], None, [(2, False)], []]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"), [("2,0,,1", "line 3: id is blank"), ("2,0,2,maybe", "not 1 or 0")]
+)
+def test_a_doubtful_id_or_mark_is_refused(bags, cells, cause):
+    path = label_file(bags, "x,y,id,visible", (0, "1,0,1,1"), (0, cells))
+    with pytest.raises(InputError, match=cause):
+        people(bags.write({"/scan": bags.scans(1)}), path)
+
+
+def test_velocities_turn_with_their_frame(bags):
+    topics = {"/scan": bags.scans(1), "/tf_static": [bags.tf(None, "base", "laser", 1, yaw(90))]}
+    path = label_file(bags, "frame_id,x,y,vx,vy", (0, "base,1,2,0,1"), (0, "base,3,0,nan,nan"))
+    (frame,) = read_frames(Recording(bags.write(topics), labels=path))
+    assert frame.labels == pytest.approx([2, -2j])
+    assert frame.velocities == pytest.approx([1, math.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize(("ids", "expected"), [((5, 3), [(5, False), (3, True)]), ((0, 0), None)])
+def test_markers_give_ids_unless_people_share_one(bags, ids, expected):
+    given = {"header": bags.header(0, "laser"), "type": 3}
+    markers = [
+        bags.new("visualization_msgs/Marker", id=number, ns=ns, pose=bags.pose(at), **given)
+        for number, ns, at in zip(ids, ("body", "hidden"), (1, 2), strict=True)
+    ]
+    array = bags.new("visualization_msgs/MarkerArray", markers=markers)
+    assert people(bags.write({"/scan": bags.scans(1), "/labels": [array]})) == [expected]
+
+
+def test_a_file_that_only_adds_ids_leaves_it_to_the_bag_which_scans_are_labelled(bags):
+    bag = bags.write({"/scan": bags.scans(3), "/labels": [bags.poses(0, 1), bags.poses(1)]})
+    path = label_file(bags, "x,y,id,visible", (0, "1,0,4,1"), (2, "2,0,4,0"))
+    assert people(bag, path) == [[(4, False)], [], None]
+    path = label_file(bags, "x,y,id,visible", (0, "3,0,4,1"), (2, "2,0,4,0"))
+    assert people(bag, path) == [[(4, False)], None, [(4, True)]]
+
+
+def test_scans_that_share_a_stamp_need_numbers_in_a_file(bags):
+    bag = bags.write({"/scan": bags.scans(1) * 3})
+    with pytest.raises(InputError, match=r"several scans share.*`scan`"):
+        labels(bag, label_file(bags, "x,y", (0, "1,0"), (0, "2,0")))
+    assert labels(bag, label_file(bags, "x,y,scan", (0, "1,0,2"), (0, ",,0"))) == [[], None, [1]]
+    with pytest.raises(InputError, match="no scan 3"):
+        labels(bag, label_file(bags, "x,y,scan", (0, "1,0,3")))
+
+
+@pytest.mark.parametrize("name", ["campus_8", "lab", "neato"])
+def test_published_tracks_add_ids_to_the_very_scans_that_are_labelled(shared_data, name):
+    bag = shared_data / "validation" / name
+    plain, tracked = labels(bag), people(bag, bag / "tracks.csv")
+    seen = [each and [label for label in each if not label[1]] for each in tracked]
+    assert [each and len(each) for each in seen] == [each and len(each) for each in plain]

@@ -17,8 +17,8 @@ from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.scan import Scan
 from hor_classifier.recordings.bag.reader import LASER_SCAN, Bag, Topic, open_bag
 from hor_classifier.recordings.inputs import Recording
-from hor_classifier.recordings.labels.pairing import read_frames
-from hor_classifier.recordings.labels.sources import LABEL_TYPES, LABELS_TOPIC
+from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
+from hor_classifier.recordings.playback import read_frames
 
 _GAP_PERIODS = 5
 _COARSEST_DEGREES = 1.5
@@ -57,8 +57,8 @@ def survey(path: Path, scan_topic: str | None = None) -> Survey:
 
 def _survey_scanners(bag: Bag, topic: Topic, found: Survey) -> None:
     scanners: defaultdict[str, _Scanner] = defaultdict(_Scanner)
-    for _, scan in bag.scans(topic):
-        scanners[scan.frame_id].add(scan)
+    for _, frame in bag.scans(topic):
+        scanners[frame.scan.frame_id].add(frame.scan)
     for frame_id, scanner in scanners.items():
         name = f"{topic.name} in frame '{frame_id}'"
         found.scanners.append(f"{name}: {', '.join(scanner.facts())}")

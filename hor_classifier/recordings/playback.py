@@ -1,0 +1,99 @@
+"""Playing a recording: its scans with their labels and odometry, one after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from hor_classifier.detector import Detector
+from hor_classifier.errors import InputError, ModelError
+from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.transforms import ODOM_FRAME
+from hor_classifier.recordings.bag.reader import Bag, Topic, open_bag, warn_once
+from hor_classifier.recordings.frames import Frame
+from hor_classifier.recordings.inputs import Recording
+from hor_classifier.recordings.labels.pairing import Placed, paired_labels
+from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
+from hor_classifier.result import Result
+
+T = TypeVar("T")
+
+
+def read_frames(recording: Recording, require_labels: bool = True) -> Iterator[Frame]:
+    """Stream every scan of a recording, with its labels where it has any."""
+    with open_bag(recording.bag) as bag:
+        topic = bag.scan_topic(recording.scan_topic)
+        wanted = require_labels or recording.labels or bag.find(LABELS_TOPIC, *LABEL_TYPES)
+        people: Placed = {}
+        doubts: Placed = {}
+        if wanted and not recording.background:
+            people, doubts = paired_labels(bag, topic, recording.labels)
+        everyone = [label for labels in people.values() for label in labels]
+        ids = any(label.id is not None for label in everyone)
+        hidden = ids or any(label.hidden for label in everyone)
+        velocities = any(label.velocity is not None for label in everyone)
+        for number, frame in _with_odometry(bag, topic, recording.odom_frame):
+            region = recording.region
+            if number in doubts:
+                region = replace(region, holes=tuple(label.place for label in doubts[number]))
+            frame = replace(frame, label_kind=recording.label_kind, region=region)
+            labels = [] if recording.background else people.get(number)
+            yield frame if labels is None else frame.labelled(labels, ids, hidden, velocities)
+
+
+def read_unlabelled(recording: Recording) -> Iterator[Frame]:
+    """Stream every scan of a recording, with its odometry alone."""
+    with open_bag(recording.bag) as bag:
+        topic = bag.scan_topic(recording.scan_topic)
+        for _, frame in _with_odometry(bag, topic, recording.odom_frame):
+            yield frame
+
+
+def read_scans(bag: str | Path, scan_topic: str | None = None) -> Iterator[Scan | Observation]:
+    """Stream a bag's scans, or the observations in a bag that recorded features."""
+    frames = read_unlabelled(Recording(Path(bag), scan_topic, odom_frame=""))
+    return (frame.scan for frame in frames)
+
+
+def play(
+    frames: Iterable[Frame], name: str, process: Callable[[Frame], T]
+) -> Iterator[tuple[int, Frame, T]]:
+    """Number and process each frame. Like the node, skip a scan that cannot be used."""
+    skipped, count, reason = 0, 0, "it holds no scans"
+    for count, frame in enumerate(frames, 1):
+        try:
+            output = process(frame)
+        except ModelError:
+            raise
+        except InputError as error:
+            skipped, reason = skipped + 1, str(error)
+            continue
+        yield count - 1, frame, output
+    if skipped == count:
+        raise InputError(f"{name}: {reason}")
+    if skipped:
+        warn_once(f"{name}: skipped {skipped} scans: {reason}")
+
+
+def detect(detector: Detector, frame: Frame) -> Result:
+    """What the node would make of a frame."""
+    if isinstance(frame.scan, Observation):
+        result = detector.classify(frame.scan)
+    else:
+        result = detector.detect(frame.scan, odometry=frame.odometry)
+    for notice in result.observation.notices:
+        warn_once(notice)
+    return result
+
+
+def _with_odometry(bag: Bag, topic: Topic, odom_frame: str) -> Iterator[tuple[int, Frame]]:
+    """Many robots have no `odom`, but a frame that the user named should be there."""
+    is_missed = odom_frame not in ("", ODOM_FRAME)
+    for number, frame in bag.scans(topic, odom_frame):
+        is_missed = is_missed and frame.odometry is None
+        yield number, frame
+    if is_missed:
+        warn_once(f"{bag.path}: no transforms lead from {odom_frame} to the scans on {topic.name}")
