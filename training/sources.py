@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from hor_classifier import Scan
-from hor_classifier.labelling import label_scans, watch
+from hor_classifier.labelling import label_recording
 from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.recordings import Frame, Recording, Region, read_scans
+from hor_classifier.recordings import Frame, Recording, Region, read_unlabelled
 
 # Each walk's labels are complete within this sector, in degrees, out to 5 m.
 WALKS = {1: (-15, 15), 2: (-15, 15), 3: (-15, 15), 4: (-15, 10), 6: (-15, 15), 7: (-15, 15)}
@@ -58,8 +58,8 @@ def backgrounds(data: Path) -> list[Stream]:
 
 
 def _self_labelled(bag: Path) -> Iterator[Frame]:
-    scans = [scan for scan in read_scans(bag) if isinstance(scan, Scan)]
-    return label_scans(scans, watch(partial(iter, scans)))
+    frames = list(read_unlabelled(Recording(bag)))
+    return label_recording(frames).apply(frames)
 
 
 def _read_carmen(log: Path) -> Iterator[Frame]:

@@ -26,7 +26,7 @@ PROGRAM = "hor-classifier"
 COMMANDS = {
     "demo": "Do the whole job, on a simulated recording or your own.",
     "info": "Show what is in a bag, what looks wrong, and what to run next.",
-    "label": "Label the walkers seen by a parked robot.",
+    "label": "Label whoever walks in a bag.",
     "train": "Fit a model to recordings or feature tables.",
     "detect": "List the people in a bag, or the posteriors of a table's rows.",
     "evaluate": "Score a model against labels.",

@@ -1,10 +1,10 @@
-"""`label`: turn a parked robot's bag into one that can be trained on."""
+"""`label`: turn a bag into one that can be trained on."""
 
 from __future__ import annotations
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from itertools import islice
 
 from hor_classifier.cli import invocation, options
 from hor_classifier.errors import InputError
@@ -12,9 +12,9 @@ from hor_classifier.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "bag", type=options.user_path, metavar="BAG", help="people walking past a parked robot"
+        "bag", type=options.user_path, metavar="BAG", help="people walking near the robot"
     )
-    options.add_scan_topic(parser)
+    options.add_scan_source(parser)
     parser.add_argument(
         "--output",
         type=options.user_path,
@@ -26,36 +26,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from hor_classifier.files import atomic_output, check_output
-    from hor_classifier.labelling import label_scans, watch
+    from hor_classifier.labelling import label_recording
     from hor_classifier.labelling.preview import draw_preview
-    from hor_classifier.learning.dataset.streams import Stream
-    from hor_classifier.perception.range_image import RangeImage
+    from hor_classifier.learning.parallel import progress
     from hor_classifier.perception.scan import Scan
-    from hor_classifier.recordings import Frame, read_scans, write_bag
-
-    def usable(frame: Frame) -> Scan:
-        scan = frame.scan
-        if not isinstance(scan, Scan):
-            raise InputError("it holds features, and only scans can be labelled")
-        RangeImage(scan)
-        return scan
-
-    def scans() -> Iterator[Scan]:
-        return (scan for _, _, scan in stream.play(usable))
+    from hor_classifier.perception.transforms import ODOM_FRAME
+    from hor_classifier.recordings import Recording, read_unlabelled, write_bag
 
     check_output(args.output, [args.bag])
     if args.output.exists():
         raise InputError(f"{args.output} exists already; choose another output")
-    stream = Stream(str(args.bag), lambda: map(Frame, read_scans(args.bag, args.scan_topic)))
-    scanners = watch(scans)
+    source = Recording(args.bag, args.scan_topic, odom_frame=args.odom_frame)
+    if not all(isinstance(frame.scan, Scan) for frame in islice(read_unlabelled(source), 1)):
+        raise InputError(f"{args.bag} holds features, and only scans can be labelled")
+    name = str(args.bag)
+    labelling = label_recording(progress(read_unlabelled(source), name, " scans"), name)
+    if not labelling.people:
+        raise InputError(f"nobody walks in {name}; if nobody is in it, use `train --background`")
     with atomic_output(args.output) as draft:
-        write_bag(draft, label_scans(scans(), scanners))
-        draw_preview(draft / "preview.png", scanners)
+        write_bag(draft, labelling.apply(read_unlabelled(source)), source)
+        draw_preview(draft / "preview.png", labelling, read_unlabelled(source))
 
-    seen = [figures for sightings in scanners.values() for figures in sightings.figures]
-    walkers = sum(any(figure.is_person for figure in figures) for figures in seen)
-    doubts = sum(any(figure.is_doubtful for figure in figures) for figures in seen)
-    print(f"Of {len(seen)} scans, {walkers} show a walker and {doubts} something doubtful.")
-    print("Anyone who never left their place counts as furniture.")
+    ids = {label.id for labels in labelling.people.values() for label in labels}
+    doubtful = sum(bool(labelling.doubts(number)) for number in labelling.viewpoints)
+    print(
+        f"Of {len(labelling.viewpoints)} scans, {len(labelling.people)} show a walker "
+        f"({len(ids)} ids in all) and {doubtful} something doubtful."
+    )
+    print("Anyone who never walks is doubtful if shaped like a person, and otherwise furniture.")
     print(f"Check {args.output / 'preview.png'} by eye, then run:")
-    print(" ", invocation(), shlex.join(["train", str(args.output), "--output", "model.yaml"]))
+    frame = [] if args.odom_frame == ODOM_FRAME else ["--odom-frame", args.odom_frame]
+    command = ["train", str(args.output), *frame, "--output", "model.yaml"]
+    print(" ", invocation(), shlex.join(command))

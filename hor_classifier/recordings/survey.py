@@ -92,7 +92,7 @@ def _survey_labels(bag: Bag, scans: Topic, found: Survey) -> None:
         found.commands.append(f"evaluate {source} --report report.html")
     elif scans.type == LASER_SCAN and not trainable:
         found.commands += [
-            f"label {source} --output labelled  # if people walk past a parked robot",
+            f"label {source} --output labelled  # if people walk in it",
             f"train --background {source} --output model.yaml  # if nobody is in it",
         ]
 

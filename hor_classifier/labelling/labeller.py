@@ -1,0 +1,165 @@
+"""Deciding, from the trails of both directions, who is a person and what is doubtful."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+
+from hor_classifier.labelling.trails import Trail, Viewpoint, follow
+from hor_classifier.recordings.frames import Frame, Label
+
+MIN_WALK = 0.8  # m: more than swaying, or than a track slides along one piece of furniture
+MIN_SIGHTINGS = 4
+SAME_PERSON = 0.45  # m between what the two directions found
+UNSEEN_LOG_ODDS = -2.0  # what a direction counts for where it follows nothing
+LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
+BELIEF = 0.0
+
+
+class _Sighting(NamedTuple):
+    trail: Trail
+    place: complex
+    log_odds: float
+    walks: bool
+
+
+@dataclass
+class Labelling:
+    """By the number of each scan. `suspects` may be walkers; `lookalikes` never walk."""
+
+    viewpoints: dict[int, Viewpoint]
+    people: defaultdict[int, list[Label]] = field(default_factory=lambda: defaultdict(list))
+    suspects: defaultdict[int, list[complex]] = field(default_factory=lambda: defaultdict(list))
+    lookalikes: defaultdict[int, list[complex]] = field(default_factory=lambda: defaultdict(list))
+
+    def doubts(self, number: int) -> list[complex]:
+        return self.suspects.get(number, []) + self.lookalikes.get(number, [])
+
+    def passers_by(self, number: int) -> list[complex]:
+        """Where there is, or may be, someone who walks at some time."""
+        return [label.place for label in self.people.get(number, [])] + self.suspects.get(
+            number, []
+        )
+
+    def apply(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        """The recording's frames again, labelled, with a hole in the region for each doubt."""
+        for number, frame in enumerate(frames):
+            if number in self.viewpoints:
+                region = replace(frame.region, holes=tuple(self.doubts(number)))
+                people = self.people.get(number, [])
+                frame = replace(frame, region=region).labelled(people, ids=True, hidden=True)
+            yield frame
+
+
+def label_recording(frames: Iterable[Frame], name: str = "the recording") -> Labelling:
+    """Whoever walks at any time is a person all along, if both directions agree on it."""
+    viewpoints, forwards, backwards = follow(frames, name)
+    labelling = Labelling(viewpoints)
+    there, back = _by_scan(forwards), _by_scan(backwards)
+    found: list[tuple[int, complex, list[Trail]]] = []
+    for number in viewpoints:
+        for group in _matched(there.get(number, []), back.get(number, [])):
+            walking = [each for each in group if each.walks]
+            place = sum(each.place for each in walking or group) / len(walking or group)
+            log_odds = sum(each.log_odds for each in group) + UNSEEN_LOG_ODDS * (2 - len(group))
+            if len(walking) == 2 or (walking and log_odds > 0):
+                found.append((number, place, [each.trail for each in walking]))
+            elif walking:
+                labelling.suspects[number].append(place)
+            elif log_odds > 0:
+                labelling.lookalikes[number].append(place)
+    ids = _identities(found)
+    paths: defaultdict[int, dict[int, complex]] = defaultdict(dict)
+    for number, place, trails in found:
+        if paths[ids[trails[0]]].setdefault(number, place) != place:
+            labelling.suspects[number].append(place)
+    for identity, path in paths.items():
+        for number, place in path.items():
+            labelling.people[number].append(Label(place, identity))
+        for number, place in _absences(path, viewpoints):
+            labelling.people[number].append(Label(place, identity, hidden=True))
+    return labelling
+
+
+def _walks(trail: Trail) -> bool:
+    """Whether it crossed some ground while the detector took it for a person."""
+    path = trail.ground[trail.log_odds > BELIEF]
+    if len(path) < MIN_SIGHTINGS:
+        return False
+    # A robot whose own motion is unknown may be following, which hides most of a walk.
+    needed = MIN_WALK * (1 + float(trail.grounded.mean())) / 2
+    return math.hypot(np.ptp(path.real), np.ptp(path.imag)) >= needed
+
+
+def _by_scan(trails: list[Trail]) -> dict[int, list[_Sighting]]:
+    sightings: defaultdict[int, list[_Sighting]] = defaultdict(list)
+    for trail in trails:
+        walks = _walks(trail)
+        columns = trail.scans.tolist(), trail.places.tolist(), trail.log_odds.tolist()
+        for number, place, log_odds in zip(*columns, strict=True):
+            if walks or log_odds > UNSEEN_LOG_ODDS:
+                sightings[number].append(_Sighting(trail, place, log_odds, walks))
+    return sightings
+
+
+def _matched(there: list[_Sighting], back: list[_Sighting]) -> Iterator[list[_Sighting]]:
+    """One scan's sightings, in twos where the directions found the same thing."""
+    pairs = [pair for pair in product(there, back) if _gap(pair) <= SAME_PERSON]
+    taken: set[Trail] = set()
+    for one, other in sorted(pairs, key=lambda pair: (-pair[0].walks - pair[1].walks, _gap(pair))):
+        if taken.isdisjoint((one.trail, other.trail)):
+            taken |= {one.trail, other.trail}
+            yield [one, other]
+    yield from ([each] for each in there + back if each.trail not in taken)
+
+
+def _gap(pair: tuple[_Sighting, _Sighting]) -> float:
+    return abs(pair[0].place - pair[1].place)
+
+
+def _identities(found: list[tuple[int, complex, list[Trail]]]) -> dict[Trail, int]:
+    """Trails that ran together are one person, so each direction bridges the other's breaks.
+
+    The longest company counts first, and nobody is in two places at once.
+    """
+    places: defaultdict[Trail, dict[int, complex]] = defaultdict(dict)
+    for number, place, trails in found:
+        for trail in trails:
+            places[trail][number] = place
+    leaders = {trail: trail for trail in places}
+
+    def leader(trail: Trail) -> Trail:
+        while leaders[trail] is not trail:
+            trail = leaders[trail]
+        return trail
+
+    company = Counter(tuple(trails) for _, _, trails in found if len(trails) == 2)
+    for pair, together in company.most_common():
+        small, large = sorted(map(leader, pair), key=lambda trail: len(places[trail]))
+        apart = sum(places[large].get(n, place) != place for n, place in places[small].items())
+        if small is not large and apart < min(together, MIN_SIGHTINGS):
+            leaders[small] = large
+            places[large] |= places[small]
+    numbers: dict[Trail, int] = {}
+    return {trail: numbers.setdefault(leader(trail), len(numbers) + 1) for trail in leaders}
+
+
+def _absences(
+    path: dict[int, complex], viewpoints: dict[int, Viewpoint]
+) -> Iterator[tuple[int, complex]]:
+    """Where someone was between two sightings, had they walked straight."""
+    for before, after in pairwise(path):
+        start, end = viewpoints[before], viewpoints[after]
+        if not 0 < (span := end.time_ns - start.time_ns) <= LONGEST_ABSENCE * 1e9:
+            continue
+        origin, goal = start.pose.apply(path[before]), end.pose.apply(path[after])
+        for number in range(before + 1, after):
+            if (view := viewpoints.get(number)) and view.scanner == start.scanner:
+                share = (view.time_ns - start.time_ns) / span
+                yield number, view.pose.inverse().apply(origin + share * (goal - origin))
