@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Ints, Points
+from hor_classifier.arrays import Floats, Points
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
 from hor_classifier.recordings.frames import Frame
-from hor_classifier.simulation.body import Body
-from hor_classifier.simulation.movers import Mover, Space
-from hor_classifier.simulation.rooms import decoy, four_legs
-from hor_classifier.simulation.scanner import NOBODY, Scanner
+from hor_classifier.simulation.body import Body, random_body
+from hor_classifier.simulation.movers import CLEARANCE, Mover, Space
+from hor_classifier.simulation.rays import NOBODY, Rays
+from hor_classifier.simulation.rooms import decoy, four_legs, vehicle, wheelchair
+from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.shapes import NOTHING, box, post
 
-# Shares of people who never move, keep pace with the robot, keep a friend company, wear black.
-STANDING, ESCORTING, ACCOMPANYING, DARK = 0.25, 0.12, 0.15, 0.25
 BY_A_WALL = 0.4  # the share of those standing who have their back to something
-MIN_HITS = 2  # a person hit by fewer beams is out of view
-STILL_THERE = 0.6  # s for which a person out of view keeps their label
-LOST_AFTER = 3.0  # s out of view, after which a person is replaced
-THING = -2  # the owner of decoys and luggage
+MIN_HITS = 2  # a person hit by fewer beams is hidden
+LONGEST_STEP = 0.2  # s: steering overshoots in longer ones
+NEWCOMERS_WAIT = 2.4  # s, after which someone who never came into view is replaced
+THING = -2  # the owner of decoys, vehicles and luggage
 _LUGGAGE = {
     "none": (0.95, NOTHING),
     "trolley": (0.015, box(0.8, 0.5, 0.85)),
@@ -34,119 +35,214 @@ _LUGGAGE = {
 }
 
 
-class Decoys(NamedTuple):
-    """Things that stand where people might, so that standing clear is no mark of a person."""
+class Population(NamedTuple):
+    """Who is about, and what else. Numbers are shares unless they say otherwise."""
 
-    mean_count: float = 0.0
-    bins: float = 0.0  # the share that are round bins, which look just like hips
+    standing: float = 0.25  # never move
+    escorting: float = 0.12  # keep pace with the robot
+    accompanying: float = 0.15  # walk abreast of a friend
+    dark: float = 0.25  # wear cloth that returns no echo from afar
+    wheelchairs: float = 0.0
+    body: Callable[[np.random.Generator, float], Body] = Body
+    mean_rests: tuple[float, float, float] = (0.5, 3.0, 15.0)  # s: for most, for some, for a few
+    far: float = 0.0  # of places, drawn so that range is no cue against a person
+    wall_stops: float = 0.0  # of goals, beside a wall or a piece of furniture
+    lost_after: float = 3.0  # s out of view, after which someone new takes a person's place
+    uses_entrances: bool = False  # newcomers start where they can walk in from
+    # Things that stand or glide where people might, so that neither is the mark of a person.
+    decoys: float = 0.0  # the mean count
+    bins: float = 0.0  # of decoys, round bins, which look just like hips
+    vehicles: float = 0.0  # the mean count
+
+
+# What models learn from: the hard cases, each often enough to count.
+VARIED = Population(
+    standing=0.2,
+    escorting=0.08,
+    dark=0.15,
+    wheelchairs=0.03,
+    body=random_body,
+    mean_rests=(1.0, 6.0, 30.0),
+    far=0.9,
+    wall_stops=0.3,
+    lost_after=7.0,
+    uses_entrances=True,
+    decoys=3.0,
+    bins=0.3,
+    vehicles=0.4,
+)
 
 
 @dataclass(eq=False)
 class Person:
+    id: int
     mover: Mover
-    body: Body
+    body: Body | Points  # a wheelchair is rigid
     luggage: Points
     fades_at: float  # m: dark cloth returns no echo from further away
-    friend: Person | None = None
-    place: complex | None = None  # kept beside the friend, or else the robot, in their frame
-    unseen: float = STILL_THERE  # s
+    friend: Mover | None = None  # or the robot
+    place: complex = 0j  # kept beside the friend, in their frame
+    unseen: float = 0.0  # s
+    was_seen: bool = False
 
 
 class Crowd:
-    """Keeps about `size` people near the scanner: standing, walking alone, or keeping company."""
+    """Keeps people near the scanner: standing, walking alone, or keeping company."""
 
     def __init__(
-        self, rng: np.random.Generator, size: int, height: float, space: Space, decoys: Decoys
+        self, rng: np.random.Generator, height: float, space: Space, population: Population
     ) -> None:
-        self._rng, self._height = rng, height
+        self._rng, self._height, self._space, self._population = rng, height, space, population
+        self._ids = count()
         self._people: list[Person] = []
-        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(decoys.mean_count)))
-        things = (decoy(rng, height, decoys.bins) + place for place in places if place is not None)
+        places = (space.free_place(rng, 0.6) for _ in range(rng.poisson(population.decoys)))
+        things = (decoy(rng, height, population.bins) + at for at in places if at is not None)
         self._decoys = np.concatenate([NOTHING, *things])
-        space.add_obstacles(self._decoys)
-        for place in (space.free_place(rng) for _ in range(size)):
-            if place is not None:
-                person = self._newcomer(place)
-                if person.mover.rest and rng.random() < BY_A_WALL:
-                    person.mover.position = space.beside_obstacle(place, rng.uniform(0.18, 0.35))
-                if self._people and rng.random() < ACCOMPANYING:
-                    self._befriend(person, self._people[-1], space)
-                if (abs(self.positions - person.mover.position) > 0.5).all():
-                    self._people.append(person)
+        space.corners = self._decoys[:, 0].copy()
+        self._vehicles: list[tuple[Mover, Points]] = []
+        for _ in range(rng.poisson(population.vehicles)):
+            self._add_vehicle()
 
-    @property
-    def positions(self) -> Points:
-        return np.array([person.mover.position for person in self._people], np.complex128)
+    def add_person(self) -> bool:
+        """Somewhere in view, if there is room."""
+        rng, space = self._rng, self._space
+        place = space.free_place(rng, CLEARANCE)
+        if place is None:
+            return False
+        person = self._newcomer(place)
+        if person.mover.rest and rng.random() < BY_A_WALL:
+            person.mover.position = space.beside_obstacle(place, rng.uniform(0.18, 0.35))
+        if self._people and rng.random() < self._population.accompanying:
+            self._befriend(person, self._people[-1].mover)
+        return self._admit(person)
 
-    def advance(self, dt: float, space: Space) -> None:
-        space.add_obstacles(self._decoys)
+    def add_leader(self, place: complex, heading: float, cruise: float) -> Mover:
+        """Someone for the robot to follow."""
+        person = self._newcomer(place)
+        person.friend, person.mover = None, Mover(place, heading, cruise, mean_rest=4.0)
+        self._admit(person)
+        return person.mover
+
+    def advance(self, dt: float) -> None:
+        steps = math.ceil(dt / LONGEST_STEP - 1e-6)
+        for _ in range(steps):
+            self._step(dt / steps)
+
+    def measure(self, scanner: Scanner, rays: Rays) -> Floats:
+        """Draw everyone into `rays`, and give the ranges that the scanner reports."""
+        rays.draw(self._decoys, THING)
+        for mover, outline in self._vehicles:
+            rays.draw(outline, THING, mover.position, mover.heading)
         for index, person in enumerate(self._people):
-            mover = person.mover
-            if person.unseen > LOST_AFTER:
-                self._people[index] = self._newcomer(space.hidden_place(self._rng))
+            mover, body = person.mover, person.body
+            outline = body.outline() if isinstance(body, Body) else body
+            rays.draw(outline, index, mover.position, mover.heading)
+            if len(person.luggage):
+                rays.draw(person.luggage, THING, mover.position, mover.heading)
+        fades_at = np.array([*(person.fades_at for person in self._people), np.inf, np.inf])
+        return scanner.measure(rays.ranges, self._rng, fades_at[np.asarray(rays.owners)])
+
+    def label(self, scan: Scan, pose: Pose, rays: Rays, odometry: Pose | None) -> Frame:
+        """Label each person at the mean of their points, as at the stamp.
+
+        Someone who has been seen keeps a label while hidden, at their true place.
+        """
+        ranges = np.asarray(scan.ranges, float)
+        counts, sums = rays.echoes(ranges, len(self._people))
+        label_of = [NOBODY] * (len(self._people) + 2)  # the last two are for THING and NOBODY
+        labelled, places, hidden = list[Person](), [], []
+        for index, (person, hits) in enumerate(zip(self._people, counts.tolist(), strict=True)):
+            if hits >= MIN_HITS:
+                person.unseen, person.was_seen, label_of[index] = 0.0, True, len(labelled)
+            if person.was_seen:
+                labelled.append(person)
+                hidden.append(hits < MIN_HITS)
+                places.append(person.mover.position if hits < MIN_HITS else sums[index] / hits)
+        person_beams = np.array(label_of)[np.asarray(rays.owners)]
+        person_beams[ranges == np.inf] = NOBODY
+        to_scanner = pose.inverse()
+        return Frame(
+            scan,
+            to_scanner.apply(np.array(places, complex)),
+            person_beams=person_beams,
+            ids=np.array([person.id for person in labelled], np.intp),
+            hidden=np.array(hidden, bool),
+            velocities=to_scanner.rotate(np.array([p.mover.velocity for p in labelled], complex)),
+            odometry=odometry,
+        )
+
+    def _step(self, dt: float) -> None:
+        rng, space = self._rng, self._space
+        for mover, _ in self._vehicles:
+            mover.advance(dt, space, rng)
+        for index, person in enumerate(self._people):
+            mover, friend = person.mover, person.friend
+            wait = self._population.lost_after
+            if person.unseen > (wait if person.was_seen or wait == math.inf else NEWCOMERS_WAIT):
+                self._replace(index)
                 continue
-            if person.place is not None:
-                goal = (person.friend.mover.pose if person.friend else space.pose).apply(
-                    person.place
-                )
+            if friend is not None:
+                goal = friend.position + person.place * cmath.rect(1, friend.heading)
                 if abs(goal - mover.position) > 0.4:
                     mover.goal = goal
-            others = self.positions
-            others[index] = space.pose.position
-            mover.advance(dt, space, others, self._rng)
-            person.body.step(mover.speed + 0.1 * abs(mover.spin), dt)
+            mover.advance(dt, space, rng)
+            if isinstance(person.body, Body):
+                person.body.step(mover.speed + 0.1 * abs(mover.spin), dt)
             person.unseen += dt
 
-    def cast(
-        self, scanner: Scanner, pose: Pose, behind: Floats, spin: float = 0.0
-    ) -> tuple[Floats, Ints]:
-        """Measured ranges with the people in front of `behind`, and whom each beam hit."""
-        to_scanner = pose.inverse()
-        parts, owners = [to_scanner.apply(self._decoys)], [THING]
-        for index, person in enumerate(self._people):
-            placed = to_scanner.compose(person.mover.pose)
-            parts += [placed.apply(person.body.outline()), placed.apply(person.luggage)]
-            owners += [index, THING]
-        owner_of_edge = np.repeat(owners, [len(part) for part in parts])
-        true, hit = scanner.cast(np.concatenate(parts), owner_of_edge, spin)
-        hit[behind < true] = NOBODY
-        fades_at = np.array([*(person.fades_at for person in self._people), np.inf, np.inf])[hit]
-        ranges = scanner.measure(np.minimum(true, behind), self._rng, fades_at)
-        return ranges, hit
-
-    def label(self, scan: Scan, pose: Pose, hit: Ints) -> Frame:
-        """Label each person at the mean of their points, as a person marking the scan would."""
-        ranges = np.asarray(scan.ranges)
-        beams = np.flatnonzero((hit >= 0) & np.isfinite(ranges))
-        points = ranges[beams] * np.exp(1j * (scan.angle_min + scan.angle_increment * beams))
-        labels, person_beams = list[complex](), np.full(len(hit), NOBODY)
-        for index, person in enumerate(self._people):
-            is_theirs = hit[beams] == index
-            if is_theirs.sum() >= MIN_HITS:
-                person.unseen = 0.0
-                person_beams[beams[is_theirs]] = len(labels)
-                labels.append(points[is_theirs].mean())
-            elif person.unseen < STILL_THERE:
-                labels.append(pose.inverse().apply(person.mover.position))
-        return Frame(scan, np.array(labels, np.complex128), person_beams=person_beams)
+    def _replace(self, index: int) -> None:
+        rng, space = self._rng, self._space
+        uses_entrance = self._population.uses_entrances
+        place, goal = space.entrance(rng) if uses_entrance else (space.hidden_place(rng), None)
+        person = self._newcomer(place)
+        if goal is not None:
+            person.mover.goal, person.mover.heading = goal, cmath.phase(goal - place)
+        space.movers[space.movers.index(self._people[index].mover)] = person.mover
+        self._people[index] = person
 
     def _newcomer(self, place: complex) -> Person:
-        rng = self._rng
+        rng, population = self._rng, self._population
         mover = Mover(place, rng.uniform(0, math.tau), cruise=rng.uniform(0.4, 1.7))
-        mover.mean_rest = rng.choice([0.5, 3.0, 15.0], p=[0.65, 0.2, 0.15])
+        mover.mean_rest = rng.choice(population.mean_rests, p=[0.65, 0.2, 0.15])
+        mover.wall_share = population.wall_stops
         shares, outlines = zip(*_LUGGAGE.values(), strict=True)
         luggage = outlines[rng.choice(len(outlines), p=shares)]
-        fades_at = rng.uniform(2.5, 8) if rng.random() < DARK else math.inf
-        person = Person(mover, Body(rng, self._height), luggage, fades_at)
+        fades_at = rng.uniform(2.5, 8) if rng.random() < population.dark else math.inf
+        body = population.body(rng, self._height)
+        person = Person(next(self._ids), mover, body, luggage, fades_at)
         role = rng.random()
-        if role < STANDING:
+        if role < population.standing:
             mover.rest = math.inf
-        elif role < STANDING + ESCORTING:
+        elif role < population.standing + population.escorting:
+            person.friend = self._space.movers[0]
             person.place = cmath.rect(rng.uniform(0.7, 2.5), rng.normal(0, 0.9))
+        elif role > 1 - population.wheelchairs:
+            person.body, person.luggage = wheelchair(rng, self._height), NOTHING
+            mover.radius, mover.clearance, mover.turn_rate = 0.4, 0.5, 1.5
         return person
 
-    def _befriend(self, person: Person, friend: Person, space: Space) -> None:
+    def _befriend(self, person: Person, friend: Mover) -> None:
         side = 1j * self._rng.uniform(0.6, 0.9)
-        if space.is_clear(beside := friend.mover.pose.apply(side)):
+        beside = friend.position + side * cmath.rect(1, friend.heading)
+        if self._space.is_clear(beside, CLEARANCE):
             person.friend, person.place = friend, side + 0.4
-            person.mover = Mover(beside, friend.mover.heading, friend.mover.cruise * 1.1, math.inf)
+            person.mover = Mover(beside, friend.heading, friend.cruise * 1.1, math.inf)
+
+    def _admit(self, person: Person) -> bool:
+        has_room = self._space.is_vacant(person.mover.position, person.mover.radius)
+        if has_room:
+            self._people.append(person)
+            self._space.movers.append(person.mover)
+        return has_room
+
+    def _add_vehicle(self) -> None:
+        rng, space = self._rng, self._space
+        outline = vehicle(rng, self._height)
+        radius = float(abs(outline).max())
+        place = space.free_place(rng, radius + 0.1)
+        if place is not None and space.is_vacant(place, radius):
+            mover = Mover(place, rng.uniform(0, math.tau), cruise=rng.uniform(0.15, 1.2))
+            mover.mean_rest, mover.turn_rate, mover.acceleration = 15.0, rng.uniform(0.5, 1.5), 1.0
+            mover.radius, mover.clearance = radius, radius + 0.2
+            self._vehicles.append((mover, outline))
+            space.movers.append(mover)

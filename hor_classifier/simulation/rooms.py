@@ -8,13 +8,13 @@ import math
 import numpy as np
 
 from hor_classifier.arrays import Points
-from hor_classifier.simulation.shapes import NOTHING, box, line, oval, post, random_folds
+from hor_classifier.simulation.shapes import NOTHING, box, drum, line, oval, post, random_folds
 
 SEAT, TABLE_TOP = 0.45, 0.75  # m above the floor
 
 
 def four_legs(length: float, width: float, leg: Points) -> Points:
-    return np.concatenate([leg + corner for corner in box(length, width)[:, 0]])
+    return (leg + box(length, width)[:, :1, None]).reshape(-1, 2)
 
 
 def chair(rng: np.random.Generator, height: float) -> Points:
@@ -65,7 +65,7 @@ def heap(rng: np.random.Generator, height: float) -> Points:
     sizes = np.exp(rng.uniform(math.log(0.015), math.log(0.2), (len(places), 2)))
     return np.concatenate(
         [
-            oval(along, across, place, random_folds(rng, 0.2))
+            oval(along, across, place, random_folds(rng, 0.2)[0])
             for (along, across), place in zip(sizes, places, strict=True)
         ]
     )
@@ -98,6 +98,35 @@ def decoy(rng: np.random.Generator, height: float, bins: float) -> Points:
         return post(rng.uniform(0.035, 0.09))
     piece = (chair, chair, table)[rng.integers(3)](rng, height)
     return piece * cmath.rect(1, rng.uniform(0, math.tau))
+
+
+def column(rng: np.random.Generator, nearest: float, farthest: float) -> Points:
+    """A pillar or a drum, 0.25 to 1.5 m across, with its surface this far from the origin."""
+    radius = math.exp(rng.uniform(math.log(0.125), math.log(0.75)))
+    bearing = rng.normal(0, 1.2)
+    return drum(radius) + cmath.rect(radius + rng.uniform(nearest, farthest), bearing)
+
+
+def vehicle(rng: np.random.Generator, height: float) -> Points:
+    """Something rigid that glides: a box, a cart on four legs, or a round robot."""
+    length, width, kind = rng.uniform(0.3, 0.9), rng.uniform(0.25, 0.6), rng.random()
+    if kind < 0.55:
+        return box(length, width)
+    if kind < 0.75:
+        return four_legs(length, width, post(rng.uniform(0.012, 0.03)))
+    return drum(rng.uniform(0.15, 0.3))
+
+
+def wheelchair(rng: np.random.Generator, height: float) -> Points:
+    """With its rider, facing along x."""
+    half = rng.uniform(0.25, 0.31)
+    if height > SEAT + 0.15:
+        arms = [oval(0.16, 0.04, 0.05 + side * half) for side in (1j, -1j)]
+        return np.concatenate([oval(0.13, 0.19, -0.08), box(0.04, 0.42, -0.24), *arms])
+    wheel = 2 * math.sqrt(max(0.3**2 - (height - 0.3) ** 2, 0.01))
+    shin = oval(0.065, rng.uniform(0.045, 0.065), 0.3 + 0.08j)
+    side = np.concatenate([box(wheel, 0.03, -0.12 + 1j * half), post(0.015, 0.2 + 0.2j), shin])
+    return np.concatenate([side, side.conj(), box(0.42, 0.42) if height > SEAT else NOTHING])
 
 
 def wall(rng: np.random.Generator, start: complex, end: complex, features: float) -> Points:

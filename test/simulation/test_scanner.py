@@ -30,3 +30,17 @@ def test_measuring_adds_noise_and_loses_beams_at_the_stated_rates():
     assert ranges[np.isfinite(ranges)].std() == pytest.approx(0.011, abs=0.001)
     assert np.isinf(scanner.measure(np.full(9, 9.0), np.random.default_rng(0), 3.0)).all()
     assert math.isinf(scanner.measure(np.full(9, 25.0), np.random.default_rng(0))[0])
+
+
+@given(st.integers(0, 1000), st.floats(-3, 3), st.complex_numbers(max_magnitude=2))
+def test_a_moving_sweep_equals_trying_every_beam_on_every_edge(seed, spin, velocity):
+    rng = np.random.default_rng(seed)
+    edges = rng.normal(0, 2, (12, 1, 2)) @ [1, 1j] + rng.normal(0, 0.5, (12, 2, 2)) @ [1, 1j]
+    scanner = Scanner(380, rng.uniform(-7, 7), rng.choice([0.0175, -0.0175]), rate=5)
+    times = np.arange(380)[:, None] * scanner.time_increment
+    bearings = scanner.angle_min + scanner.increment * np.arange(380)[:, None] + spin * times
+    start, end = ((corner - velocity * times) * np.exp(-1j * bearings) for corner in edges.T)
+    distances = (start + (end - start) * start.imag / (start - end).imag).real
+    is_met = (start.imag * end.imag < 0) & (distances > 0)
+    expected = np.where(is_met, distances, np.inf).min(axis=1)
+    assert scanner.cast(edges, None, spin, velocity)[0] == pytest.approx(expected)
