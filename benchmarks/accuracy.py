@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from run import show
 
-from hor_classifier import Detector, Model
+from hor_classifier import Model
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.evaluation import Evaluation, evaluate
 from hor_classifier.learning.evaluation.metrics import Verdicts, headline, score

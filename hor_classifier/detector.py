@@ -15,7 +15,9 @@ from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.people import PeopleFinder
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.scored import People
 from hor_classifier.perception.segmentation import Segments
+from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.result import Result, ScoredSegments
 
 MAX_MAGNITUDE = 1e30  # of a feature or a position; its square must not overflow
@@ -28,23 +30,30 @@ class Detector:
         people.x[people.probability > 0.5]
 
     `occupancy` may be set to a map in the common frame; it applies to scans that have a pose.
+    `settings` are those of RobotSettings: `robot_radius`, `map_trust` and `memory`.
     """
 
-    def __init__(self, model: Model, prior: float | None = None) -> None:
+    def __init__(self, model: Model, prior: float | None = None, **settings: float) -> None:
         self.model = model
         self.prior = prior
+        self.settings = RobotSettings(**settings)
         self.occupancy: Occupancy | None = None
-        self._extractor = None
+        self._extractor = self._finder = None
+        names = model.feature_names
         if model.segmentation:
-            self._extractor = FeatureExtractor(model.segmentation, model.feature_names)
-        self._finder = PeopleFinder(model.grouping, model.tracking)
+            self._extractor = FeatureExtractor(model.segmentation, names)
+        if model.grouping:
+            self._finder = PeopleFinder(names, model.grouping, model.tracking, self.settings)
 
     @classmethod
     def load(
-        cls, name_or_path: str | os.PathLike[str] = "default", prior: float | None = None
+        cls,
+        name_or_path: str | os.PathLike[str] = "default",
+        prior: float | None = None,
+        **settings: float,
     ) -> Detector:
         """A detector for `default`, `single_scan`, `naive_bayes` or a model file."""
-        return cls(Model.load(name_or_path), prior)
+        return cls(Model.load(name_or_path), prior, **settings)
 
     @property
     def prior(self) -> float | None:
@@ -62,7 +71,8 @@ class Detector:
         """Score a scan's segments and people.
 
         With the scanner's `pose` in a frame common to all scanners, people are given in that
-        frame, and one seen by several scanners is one person.
+        frame, and one seen by several scanners is one person. `odometry` is the scanner's pose by
+        the robot's wheels; it informs motion, and does not change the output frame.
         """
         if self._extractor is None:
             raise ModelError("this model was fitted to features alone, and cannot read scans")
@@ -82,12 +92,14 @@ class Detector:
 
     def _judge(self, seen: Observation, pose: Pose | None, cut: Segments | None) -> Result:
         log_odds = self.model.log_odds(seen.features)
-        find = self._finder.find_in_any_order if cut is None else self._finder.find
-        people = find(seen, log_odds, pose, self.occupancy)
+        if self._finder is None:
+            people = People.nobody()
+        else:
+            people = self._finder.find(seen, log_odds, pose, self.occupancy)
         # The prior moves the outputs only, so that a track never counts it twice.
         if self._shift:
             log_odds = log_odds + self._shift
-            people.log_odds += self._shift
+            people.log_odds[:] += self._shift
         segments = ScoredSegments(seen.position, log_odds, seen.features, self.model)
         return Result(seen, segments, people, cut)
 

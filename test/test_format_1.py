@@ -41,7 +41,10 @@ def test_a_stored_scan_model_finds_its_person():
     detector = Detector.load(FOLDER / "scans.yaml")
     people = [detector.detect(scan).people for scan in two_legs_walking()]
     found = [[p.x[i], p.y[i], p.log_odds[i]] for p in people for i in [p.log_odds.argmax()]]
-    assert_allclose(found, EXPECTED["people"], atol=0.01)
+    # Its tracker is replaced, so the person must be where they were, and no less sure to be one.
+    found, stored = np.array(found), np.array(EXPECTED["people"])
+    assert_allclose(found[:, :2], stored[:, :2], atol=0.1)
+    assert (found[:, 2] > 0).sum() >= (stored[:, 2] > 0).sum() > 15
 
 
 def test_every_classifier_is_stored():

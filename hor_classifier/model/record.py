@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,14 @@ from hor_classifier.classifiers import Classifier, restore
 from hor_classifier.classifiers.contract import log_softmax
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.files import atomic_output
+from hor_classifier.model.migrations import from_format_1
 from hor_classifier.model.parameter_file import format_parameters, read_parameters
 from hor_classifier.model.schema import PREFIX, Fields, plain, state_sections
 from hor_classifier.perception.features.extractor import FEATURES
-from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.settings import Segmentation
-from hor_classifier.perception.tracking.tracker import Tracking
+from hor_classifier.perception.settings import Grouping, Segmentation
+from hor_classifier.perception.tracking.settings import Tracking
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = ("default", "single_scan", "naive_bayes")
 
 _STAGES = {"segmentation": Segmentation, "grouping": Grouping, "tracking": Tracking}
@@ -120,7 +121,8 @@ class Model:
     def from_parameters(cls, parameters: Mapping[str, Any]) -> Model:
         """Check and build a model from `model.*` parameters, as ROS gives them."""
         fields = Fields(parameters)
-        _check_whole(fields)
+        if _checked_version(fields) == 1:
+            from_format_1(fields)
         name = fields.take("classifier_name", str)
         values: dict[str, Any] = {
             "feature_names": fields.take_list("feature_names", str),
@@ -128,7 +130,11 @@ class Model:
             "positive_class": fields.take("positive_class", str),
             "prior": fields.take("prior", float),
             "calibration": fields.take_list("calibration", float),
-            **{stage: fields.take_settings(stage, kind) for stage, kind in _STAGES.items()},
+            **{
+                stage: fields.take_settings(stage, kind)
+                for stage, kind in _STAGES.items()
+                if fields.has(stage)
+            },
             "training": fields.take_section("training"),
         }
         state = fields.take_state()
@@ -159,20 +165,27 @@ class Model:
 
 
 def _settings_section(settings: Any) -> dict[str, Any]:
-    values = {} if settings is None else asdict(settings)
-    return {key: np.asarray(value, dtype=float).tolist() for key, value in values.items()}
+    """Each value in the type of its default, as ROS tells 1 from 1.0."""
+    section = {}
+    for each in dataclasses.fields(settings) if settings else ():
+        convert: Any = (
+            _settings_section if dataclasses.is_dataclass(each.default) else type(each.default)
+        )
+        section[each.name] = convert(getattr(settings, each.name))
+    return section
 
 
-def _check_whole(fields: Fields) -> None:
+def _checked_version(fields: Fields) -> int:
     """Refuse another format, a file that is cut short, and two files merged."""
     version = fields.take("format_version", int)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise ModelError(
-            f"the model has format version {version}, but this release reads {FORMAT_VERSION}; "
-            "update hor_classifier or train the model again"
+            f"the model has format version {version}, but this release reads 1 to "
+            f"{FORMAT_VERSION}; update hor_classifier or train the model again"
         )
     ends = [name for name in fields.left if name.startswith(PREFIX + _END)]
     if len(ends) > 1:
         raise ModelError("two models were given at once; give one")
     if not ends or fields.left.pop(ends[0]) is not True:
         raise ModelError(f"the model is cut short: its last line, '{_END}...: true', is missing")
+    return version

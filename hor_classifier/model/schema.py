@@ -49,6 +49,9 @@ class Fields:
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         self.left = dict(parameters)
 
+    def has(self, section: str) -> bool:
+        return bool(self._keys(section))
+
     def take(self, name: str, kind: type[Value]) -> Value:
         return _converted(name, self._pop(name), kind)
 
@@ -62,15 +65,11 @@ class Fields:
         return {key: self._pop(f"{section}.{key}") for key in self._keys(section)}
 
     def take_settings(self, section: str, kind: Any) -> Any:
-        """A dataclass of floats and tuples of floats, or None if the section is absent."""
-        if not self._keys(section):
-            return None
+        """A dataclass of numbers and of such dataclasses."""
         values = {}
         for field in dataclasses.fields(kind):
-            if field.name == "min_gap" and field.name not in self._keys(section):
-                continue  # Older files lack it.
-            take = self.take_list if isinstance(field.default, tuple) else self.take
-            values[field.name] = take(f"{section}.{field.name}", float)
+            take: Any = self.take_settings if dataclasses.is_dataclass(field.default) else self.take
+            values[field.name] = take(f"{section}.{field.name}", type(field.default))
         try:
             return kind(**values)
         except ValueError as error:

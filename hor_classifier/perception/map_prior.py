@@ -1,17 +1,14 @@
 """An occupancy map as evidence: what stands where a wall is mapped is probably that wall."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
-from hor_classifier.arrays import Floats, Points
+from hor_classifier.compiled import picklable
 from hor_classifier.errors import InputError
 from hor_classifier.perception.pose import Pose
 
 OCCUPIED = 65  # percent, as in Nav2's map server
-PENALTY = 3.5  # log-odds against a segment on a mapped obstacle
-FULL_WITHIN, NONE_BEYOND = 0.12, 0.22  # m: the penalty fades out beyond the localisation error
+FULL_WITHIN, NONE_BEYOND = 0.12, 0.22  # m: the evidence fades out beyond the localisation error
 PROBE_STEP = 0.025  # m: the finest the map is sampled
 
 
@@ -23,17 +20,29 @@ class Occupancy:
             raise InputError(f"unusable map: shape {cells.shape}, resolution {resolution}")
         self.origin = origin
         self._resolution = resolution
-        self._occupied = np.pad(cells >= OCCUPIED, 1)  # the free border stands for "off the map"
-        step = max(resolution, PROBE_STEP)
-        axis = step * np.arange(-(NONE_BEYOND // step), NONE_BEYOND // step + 1)
-        self._probes = np.add.outer(axis, 1j * axis).ravel()
-        self._penalties = np.interp(np.abs(self._probes), [FULL_WITHIN, NONE_BEYOND], [PENALTY, 0])
+        self._occupied = np.ascontiguousarray(cells >= OCCUPIED).view(np.uint8)
 
-    def penalty(self, points: Points) -> Floats:
-        """The log-odds to take from segments at these points of the common frame."""
-        cells = np.add.outer(self.origin.inverse().apply(points), self._probes) / self._resolution
-        height, width = self._occupied.shape
-        rows = np.clip(cells.imag + 1, 0, height - 1).astype(np.intp)
-        columns = np.clip(cells.real + 1, 0, width - 1).astype(np.intp)
-        penalties: Floats = (self._occupied[rows, columns] * self._penalties).max(axis=1)
-        return penalties
+    def nearness(self, point: complex) -> float:
+        """1 for a point of the common frame that lies on an obstacle, and 0 well clear of any."""
+        on_map = (point - self.origin.position) * self.origin.turn.conjugate()
+        if self.origin.mirrored:
+            on_map = on_map.conjugate()
+        step = max(self._resolution, PROBE_STEP)
+        steps = int(NONE_BEYOND / step)
+        nearest = NONE_BEYOND
+        for across in range(-steps, steps + 1):
+            for along in range(-steps, steps + 1):
+                probe = step * along + 1j * (step * across)
+                if self._is_occupied(on_map + probe):
+                    nearest = min(nearest, abs(probe))
+        return min((NONE_BEYOND - nearest) / (NONE_BEYOND - FULL_WITHIN), 1.0)
+
+    def _is_occupied(self, on_map: complex) -> bool:
+        x, y = on_map.real / self._resolution, on_map.imag / self._resolution
+        if not (0 <= y < self._occupied.shape[0] and 0 <= x < self._occupied.shape[1]):
+            return False
+        row, column = int(y), int(x)
+        return bool(self._occupied[row, column])
+
+
+picklable(Occupancy)

@@ -1,143 +1,173 @@
-"""From scored segments to people: the map, grouping, and tracking across scans and scanners."""
-
-from __future__ import annotations
+"""From scored segments to people: the second half of the data path."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator
 from functools import partial
-from operator import mul
+from operator import attrgetter
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Ints, Points
-from hor_classifier.perception.leg_pairing import Candidate, Grouping, group
+from hor_classifier.arrays import Floats, Points
+from hor_classifier.perception import geometry
+from hor_classifier.perception.leg_pairing import LegPairing, Part
 from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import PerScanner
-from hor_classifier.perception.scored import Scored
-from hor_classifier.perception.tracking.evidence import SPOT_RADIUS
-from hor_classifier.perception.tracking.frames import Ground
-from hor_classifier.perception.tracking.track import POSITION_VARIANCE
-from hor_classifier.perception.tracking.tracker import Tracker, Tracking
+from hor_classifier.perception.scored import COLUMNS, People
+from hor_classifier.perception.settings import Grouping, RobotSettings
+from hor_classifier.perception.tracking.frames import Ground, Timeline
+from hor_classifier.perception.tracking.settings import Tracking
+from hor_classifier.perception.tracking.tracker import Tracker
 
 PEOPLE_FEATURES = ("width", "carried")  # read here, where the model has them
 USUAL_WIDTH = 0.15  # m, for segments that come without a `width` feature
-MAX_ID = 2**31 - 1
+WIDEST_PART = 1.0  # m: anything wider is left out, unless it is likely enough to start a person
+# Posts on the robot may stand just like legs. The hips of someone who pushes it are wider.
+SURELY_CARRIED, WIDEST_POST = 1.0, 0.2  # m
+UNTRACKED_VARIANCE = 0.08**2  # m²
+LEAST_EXISTENCE = 0.05  # of a track that is published
+MAPPING_PERIOD = 0.19  # s between the scans of one scanner that go into the static map
+ID_MASK = 2**31 - 1
+UNKNOWN = float("nan")
 
-
-@dataclass(eq=False)
-class People(Scored):
-    """Every candidate, in the output frame. Without tracking, `id` is -1 and velocity NaN."""
-
-    id: Ints
-    velocity: Points  # m/s over the ground, in the output frame's axes
-    variance: Floats  # m², of x and of y alike
-    members: Sequence[Sequence[int]]  # each one's segments; none while hidden from view
-    cues: Sequence[Sequence[float]]  # what each one's log-odds are a weighted sum of
-
-    @property
-    def vx(self) -> Floats:
-        return self.velocity.real
-
-    @property
-    def vy(self) -> Floats:
-        return self.velocity.imag
+X, Y, LOG_ODDS, ID, VX, VY, VARIANCE, VELOCITY_VARIANCE, AGE, UNSEEN, YAW = range(len(COLUMNS))
+FIRST_CUE = len(COLUMNS)
 
 
 class PeopleFinder:
     """Each scanner is tracked on its own, except that scans with a pose share one tracker."""
 
-    def __init__(self, grouping: Grouping | None, tracking: Tracking | None) -> None:
-        self._grouping = grouping
-        self._followers = None
-        if grouping and tracking:
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        grouping: Grouping,
+        tracking: Tracking | None,
+        robot: RobotSettings,
+    ) -> None:
+        self._width_column, self._carried_column = [
+            names.index(name) if name in names else -1 for name in PEOPLE_FEATURES
+        ]
+        self._input_scale = grouping.input_scale
+        self._robot_radius, self._map_trust = robot.robot_radius, robot.map_trust
+        self._pairing = LegPairing(grouping)
+        self._scenes = None
+        if tracking:
             ids = iter(range(2**62))  # Unlike itertools.count, this can be copied.
-            self._followers = PerScanner(partial(_Follower, grouping, tracking, ids))
+            self._scenes = PerScanner(partial(Scene, self._pairing, tracking, robot.memory, ids))
 
     def find(
         self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
     ) -> People:
-        """The segments must be in order of bearing, as a scan gives them."""
-        if self._grouping is None:
-            return _untracked([])
-        position, log_odds = seen.position, log_odds * self._grouping.input_scale
-        if (carried := seen.column("carried")) is not None:
-            for part in np.flatnonzero(
-                (carried > 1) & (_width(seen) < 0.2) & (abs(position) < 0.8)
-            ):
-                log_odds[part] = -np.inf
+        """`seen` must have the features named at the start, and a finite position for each row."""
+        parts = self._parts(seen.position, seen.features, log_odds)
         if pose is not None:
-            position = pose.apply(position)
-            if occupancy is not None:
-                log_odds = log_odds - occupancy.penalty(position)
-        if self._followers is None:
-            return _untracked(group(position, _width(seen), log_odds, self._grouping))
-        follower = self._followers[seen.frame_id if pose is None else None]
-        return follower.follow(seen, position, log_odds, pose)
+            for part in parts:
+                part.position = pose.apply_one(part.position)
+                if occupancy is not None:
+                    part.log_odds -= self._map_trust * occupancy.nearness(part.position)
+        if self._scenes is None:
+            return self._untracked(parts)
+        scanner = seen.topic, seen.frame_id
+        scene = self._scenes[scanner if pose is None else None]
+        return scene.follow(seen, scanner, parts, pose)
 
-    def find_in_any_order(
-        self, seen: Observation, log_odds: Floats, pose: Pose | None, occupancy: Occupancy | None
-    ) -> People:
-        if self._grouping is None:  # Spares a table of features the copy.
-            return _untracked([])
-        order = np.angle(seen.position).argsort()
-        seen = replace(seen, position=seen.position[order], features=seen.features[order])
-        people = self.find(seen, log_odds[order], pose, occupancy)
-        people.members = [order[list(members)].tolist() for members in people.members]
-        return people
+    def _parts(self, position: Points, features: Floats, log_odds: Floats) -> list[Part]:
+        """The segments that may belong to a person, in order of bearing."""
+        last_column = max(self._width_column, self._carried_column)
+        if not len(position) == len(features) == len(log_odds) or features.shape[1] <= last_column:
+            raise ValueError("the segments' arrays disagree in shape")
+        parts: list[Part] = []
+        descents, last_bearing = 0, -math.pi
+        for index in range(len(position)):
+            width = features[index, self._width_column] if self._width_column >= 0 else USUAL_WIDTH
+            scaled, distance = log_odds[index] * self._input_scale, abs(position[index])
+            if width > WIDEST_PART and scaled <= self._pairing.min_log_odds:
+                continue
+            carried = features[index, self._carried_column] if self._carried_column >= 0 else 0.0
+            if carried > SURELY_CARRIED and width < WIDEST_POST and distance < self._robot_radius:
+                continue
+            part = Part()
+            part.index, part.position, part.width = index, position[index], width
+            part.log_odds, part.distance = scaled, distance
+            part.bearing = geometry.bearing(part.position)
+            descents += 1 if part.bearing < last_bearing else 0
+            last_bearing = part.bearing
+            parts.append(part)
+        if descents:
+            parts.sort(key=attrgetter("bearing"))
+        return parts
+
+    def _untracked(self, parts: list[Part]) -> People:
+        bodies, card = self._pairing.pair(parts), self._pairing.card
+        array = table = np.empty((len(bodies), FIRST_CUE + len(card.names)))
+        members = []
+        for row in range(len(bodies)):
+            body = bodies[row]
+            for column in range(FIRST_CUE):
+                table[row, column] = UNKNOWN
+            table[row, X], table[row, Y] = body.position.real, body.position.imag
+            table[row, LOG_ODDS] = self._pairing.score(body)
+            table[row, ID], table[row, VARIANCE] = -1, UNTRACKED_VARIANCE
+            table[row, AGE] = table[row, UNSEEN] = 0.0
+            card.copy_to(table, row, FIRST_CUE)
+            members.append(body.members())
+        return People(array, members, card.names, card.weights)
 
 
-class _Follower:
-    """Groups and tracks over the ground, and reports in the output frame."""
+class Scene:
+    """Tracks over the ground, and reports in the output frame."""
 
-    def __init__(self, grouping: Grouping, tracking: Tracking, ids: Iterator[int]) -> None:
-        self._grouping, self._weights = grouping, tracking.weights
-        self._ground, self._tracker = Ground(), Tracker(tracking, ids)
+    def __init__(
+        self, pairing: LegPairing, tracking: Tracking, memory: float, ids: Iterator[int]
+    ) -> None:
+        self._tracker = Tracker(tracking, pairing, memory, ids)
+        self._timeline, self._ground = Timeline(), Ground()
+        self._max_unseen = tracking.max_unseen
 
     def follow(
-        self, seen: Observation, position: Points, log_odds: Floats, pose: Pose | None
+        self, seen: Observation, scanner: Hashable, parts: list[Part], pose: Pose | None
     ) -> People:
-        frame, tracker = self._ground.locate(seen, pose), self._tracker
-        position = frame.apply(position)
-        if spots := tracker.spots():
-            # One leg in view looks like a post, but where someone has stopped it is still them.
-            is_at_spot = abs(np.subtract.outer(spots, position)).min(axis=0) < SPOT_RADIUS
-            least = np.where(is_at_spot, self._grouping.min_log_odds + 0.1, -np.inf)
-            log_odds = np.maximum(log_odds, least)
-        candidates = group(position, _width(seen), log_odds, self._grouping)
-        grounded = seen.odometry.confidence if seen.odometry else 0.0
-        time_ns = seen.stamp_ns if seen.time_ns is None else seen.time_ns
-        tracker.update(time_ns, seen.frame_id, candidates, grounded)
+        timeline, ground = self._timeline, self._ground
+        if not timeline.advance(seen, scanner):
+            self._tracker.reset()
+            ground = self._ground = Ground()
+        frame = ground.locate(seen, scanner, timeline.time, pose)
+        for part in parts:
+            part.position = frame.apply_one(part.position)
+        viewpoint = frame if pose is None else frame.compose(pose)
+        self._tracker.update(parts, seen.image, viewpoint, timeline.step, ground.confidence)
+        unmapped = timeline.take_period(MAPPING_PERIOD)
+        if unmapped:
+            self._tracker.remember(parts, seen.image, viewpoint, unmapped)
+        people = self._report(frame.inverse(), max(-timeline.step, 0.0), ground.velocity_variance)
+        if timeline.notices:
+            people.notices = timeline.notices
+        return people
 
-        tracks, to_output = tracker.tracks, frame.inverse()
-        cues = [track.evidence.cues(track.unseen * track.is_hidden) for track in tracks]
-        return People(
-            to_output.apply(np.array([t.position_at(tracker.time) for t in tracks], np.complex128)),
-            np.array([sum(map(mul, self._weights, each)) for each in cues]),
-            np.array([track.id & MAX_ID for track in tracks], np.intp),
-            to_output.rotate(np.array([track.steady_velocity for track in tracks], np.complex128)),
-            np.array([track.variance for track in tracks]),
-            [track.members for track in tracks],
-            cues,
-        )
-
-
-def _width(seen: Observation) -> Floats:
-    width = seen.column("width")
-    return np.full(len(seen.position), USUAL_WIDTH) if width is None else width
-
-
-def _untracked(candidates: list[Candidate]) -> People:
-    size = len(candidates)
-    position, log_odds, members, _, cues = zip(*candidates, strict=True) if size else ((),) * 5
-    return People(
-        np.array(position, np.complex128),
-        np.array(log_odds),
-        np.array([-1] * size, np.intp),
-        np.array([complex(math.nan, math.nan)] * size, np.complex128),
-        np.array([POSITION_VARIANCE] * size),
-        members,
-        cues,
-    )
+    def _report(self, to_output: Pose, lateness: float, own_velocity_variance: float) -> People:
+        shown = []
+        for track in self._tracker.tracks:
+            if track.unseen <= self._max_unseen and track.existence > LEAST_EXISTENCE:
+                shown.append(track)
+        card = self._tracker.card
+        array = table = np.empty((len(shown), FIRST_CUE + len(card.names)))
+        members = []
+        for row in range(len(shown)):
+            track = shown[row]
+            state = track.kalman
+            position = to_output.apply_one(state.position - state.velocity * lateness)
+            velocity = to_output.rotate_one(state.velocity)
+            table[row, X], table[row, Y] = position.real, position.imag
+            table[row, VX], table[row, VY] = velocity.real, velocity.imag
+            table[row, LOG_ODDS], table[row, ID] = track.log_odds(), track.id & ID_MASK
+            table[row, VARIANCE] = state.variance
+            table[row, VELOCITY_VARIANCE] = state.velocity_variance + own_velocity_variance
+            table[row, AGE], table[row, UNSEEN] = track.age, track.unseen
+            table[row, YAW] = UNKNOWN
+            if track.heading != 0:
+                table[row, YAW] = geometry.bearing(to_output.rotate_one(track.heading))
+            track.describe(card)
+            card.copy_to(table, row, FIRST_CUE)
+            members.append([] if track.body is None else track.body.members())
+        return People(array, members, card.names, card.weights)

@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal, assert_equal
 from hor_classifier import Model, ModelError
 from hor_classifier.model.parameter_file import format_parameters, read_parameters
 
-STORED = sorted(Path(__file__).with_name("format_1").glob("*.yaml"))
+STORED = sorted(Path(__file__).parents[1].glob("format_*/*.yaml"))
 
 
 def read_by_ros(*paths):

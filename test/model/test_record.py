@@ -13,11 +13,10 @@ from hor_classifier import InputError, Model, ModelError
 from hor_classifier.classifiers import create
 from hor_classifier.model import SHIPPED
 from hor_classifier.model.parameter_file import read_parameters
-from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.settings import Segmentation
-from hor_classifier.perception.tracking.tracker import Tracking
+from hor_classifier.perception.settings import Grouping, Segmentation
+from hor_classifier.perception.tracking.settings import Tracking
 
-STORED = sorted(Path(__file__).with_name("format_1").glob("*.yaml"))
+STORED = sorted(Path(__file__).parents[1].glob("format_*/*.yaml"))
 X = np.random.default_rng(0).normal(size=(90, 2)) + np.repeat([[0, 0], [2, 0], [0, 2]], 30, axis=0)
 
 
@@ -92,7 +91,7 @@ def test_a_file_cut_at_any_byte_is_refused(path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format_version: 1", "format_version: 2\n      novelty: 1", "version 2.*update"),
+        ("format_version: 2", "format_version: 3\n      novelty: 1", "version 3.*update"),
         ("/**", "hor_classifier", r"under '/\*\*'"),
         ("    model:", "    min_probability: 0.3\n    model:", "unknown keys: min_probability"),
         ("prior: 0.25", "prior: 0.25\n      prior: 0.5", "given twice"),
@@ -209,7 +208,7 @@ def test_damaged_bytes_give_only_the_model_error(path):
 
 
 def test_the_manual_lists_the_keys_that_are_written(path):
-    page = (Path(__file__).parents[1] / "docs" / "model-file.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "model-file.md").read_text()
     table = page.partition("## Keys")[2].partition("\n## ")[0]
     written = {re.sub(r"[0-9a-f]{8}$", "ID", name.split(".")[1]) for name in read_parameters(path)}
     assert set(re.findall(r"^\| `(\w+)", table, re.MULTILINE)) == written

@@ -20,8 +20,8 @@ from hor_classifier.learning.evaluation.snapshots import Reel, Snapshot, errors_
 from hor_classifier.learning.evaluation.tracks import TrackCounter, TrackCounts
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.model import Model
-from hor_classifier.perception.people import People
 from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.scored import People
 from hor_classifier.recordings import Frame, Region
 from hor_classifier.recordings.playback import detect
 from hor_classifier.result import Result

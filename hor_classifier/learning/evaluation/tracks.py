@@ -20,8 +20,8 @@ from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.labels import MATCH_DISTANCE, Matches, match_people, to_find
 from hor_classifier.learning.evaluation.metrics import ratio
-from hor_classifier.perception.people import People
 from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.scored import People
 from hor_classifier.recordings import Frame
 
 # HOTA is a mean over these least similarities. Similarity is 1/2 at the match distance.

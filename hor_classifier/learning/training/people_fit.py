@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from itertools import dropwhile, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -16,21 +17,19 @@ from hor_classifier.arrays import Floats, Mask
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.model import Model
-from hor_classifier.perception.leg_pairing import Grouping
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.people import PEOPLE_FEATURES, PeopleFinder
-from hor_classifier.perception.tracking.tracker import Tracking
+from hor_classifier.perception.settings import BodyWeights, Grouping, RobotSettings
+from hor_classifier.perception.tracking.settings import Tracking, TrackWeights
 from hor_classifier.recordings import Frame
 from hor_classifier.recordings.playback import detect
 
-MAX_SCANS = 3000  # of one recording: ample for a dozen weights
-STIFFNESS = 30.0  # holds the weights near their defaults where examples are few
-MIN_REAL_CANDIDATES = 200  # of each kind, to calibrate on
-# A few real recordings show few kinds of furniture and of standing, so they move a model this far.
-SCALES, SHIFTS = (0.5, 1.7), (-0.45, 0.45)
-USUAL_SCALE = 1.5  # where there are no real labels to measure it on
+MAX_SCANS = 3000  # of one recording: ample for a few dozen weights
+STIFFNESS = 30.0  # holds the weights near their start where examples are few
+REAL_SHARE = 0.3  # of the weight of all candidates, where some are simulated
+
+Weights = TypeVar("Weights", BodyWeights, TrackWeights)
 
 
 class _Step(NamedTuple):
@@ -51,16 +50,12 @@ def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
     grouping, tracking = model.grouping, model.tracking
     assert grouping, "only a model that groups segments has people"
     sequences = [_score_segments(model, stream) for stream in streams]
-    candidates = _replay(grouping, None, sequences)
-    grouping = replace(grouping, weights=_fit(candidates, grouping.weights))
+    weights = _fit(_replay(grouping, None, sequences), grouping.weights)
+    grouping = replace(grouping, weights=weights)
     if tracking:
         candidates = _replay(grouping, tracking, sequences)
         tracking = replace(tracking, weights=_fit(candidates, tracking.weights))
-
-    is_mostly_simulated = 2 * candidates.is_real.sum() < len(candidates.is_real)
-    if not is_mostly_simulated:
-        return replace(model, grouping=grouping, tracking=tracking)
-    return _embolden(model, grouping, tracking, candidates)
+    return replace(model, grouping=grouping, tracking=tracking)
 
 
 def _score_segments(model: Model, stream: Stream) -> list[_Step]:
@@ -80,11 +75,11 @@ def _score_segments(model: Model, stream: Stream) -> list[_Step]:
 def _replay(
     grouping: Grouping, tracking: Tracking | None, sequences: Sequence[Sequence[_Step]]
 ) -> _Candidates:
-    rows = [np.zeros((0, 2 + len((tracking or grouping).weights)))]
-    for steps in sequences:
-        finder = PeopleFinder(grouping, tracking)
+    rows: list[NDArray[Any]] = [np.zeros((0, 2 + len(astuple((tracking or grouping).weights))))]
+    for steps in filter(None, sequences):
+        finder = PeopleFinder(steps[0].seen.names, grouping, tracking, RobotSettings())
         for frame, seen, log_odds, is_real in steps:
-            people = finder.find_in_any_order(seen, log_odds, None, None)
+            people = finder.find(seen, log_odds, None, None)
             if frame.labels is not None and len(people):
                 counted, hit, *_ = match_people(people.position, people.log_odds, frame)
                 rows.append(np.column_stack((hit, [is_real] * len(hit), people.cues))[counted])
@@ -92,51 +87,18 @@ def _replay(
     return _Candidates(table[:, 2:], table[:, 0] > 0, table[:, 1] > 0)
 
 
-def _fit(candidates: _Candidates, defaults: tuple[float, ...]) -> tuple[float, ...]:
-    """Logistic regression drawn towards `defaults`. No cue but the constant may change sign."""
-    cues, truth = candidates.cues, candidates.is_person
-    weights = np.where(truth | candidates.is_real, 1, NON_PERSON_WEIGHT)
+def _fit(candidates: _Candidates, start: Weights) -> Weights:
+    """Logistic regression, drawn towards `start`."""
+    cues, truth, is_real = candidates
+    weights, first = np.ones(len(truth)), np.array(astuple(start))
+    if is_real.any() and not is_real.all():
+        weights[is_real] = REAL_SHARE / (1 - REAL_SHARE) * (~is_real).sum() / is_real.sum()
 
     def loss_and_gradient(fitted: Floats) -> tuple[float, Floats]:
-        log_odds, change = cues @ fitted, fitted - defaults
+        log_odds, change = cues @ fitted, fitted - first
         loss = weights @ (np.logaddexp(0, log_odds) - truth * log_odds)
         gradient = (weights * (expit(log_odds) - truth)) @ cues
         return float(loss + STIFFNESS * change @ change / 2), gradient + STIFFNESS * change
 
-    signs = [(0, None) if default > 0 else (None, 0) for default in defaults[1:]]
-    bounds = [(None, None), *signs]
-    return _rounded(minimize(loss_and_gradient, defaults, jac=True, bounds=bounds, tol=1e-12).x)
-
-
-def _embolden(
-    model: Model, grouping: Grouping, tracking: Tracking | None, candidates: _Candidates
-) -> Model:
-    """The simulator poses harder cases than buildings do, which leaves a model too timid."""
-    constant, *others = weights = (tracking or grouping).weights
-    is_real = candidates.is_real
-    scale, shift = _fit_to_real(candidates.cues[is_real] @ weights, candidates.is_person[is_real])
-    weights = _rounded(scale * np.array([constant + shift, *others]))
-    # Segments are made bolder alike, and grouping takes that out again.
-    grouping = replace(grouping, input_scale=grouping.input_scale / scale)
-    return replace(
-        model,
-        calibration=(scale * model.calibration[0], scale * model.calibration[1]),
-        grouping=grouping if tracking else replace(grouping, weights=weights),
-        tracking=tracking and replace(tracking, weights=weights),
-    )
-
-
-def _fit_to_real(log_odds: Floats, truth: Mask) -> tuple[float, float]:
-    """A scale and a shift, by the Brier score: wrong labels would dominate the log loss."""
-    if min(truth.sum(), (~truth).sum()) < MIN_REAL_CANDIDATES:
-        return USUAL_SCALE, 0.0
-
-    def brier(fitted: Floats) -> float:
-        return float(np.sum((expit(fitted[0] * (log_odds + fitted[1])) - truth) ** 2))
-
-    scale, shift = _rounded(minimize(brier, [1.0, 0.0], bounds=[SCALES, SHIFTS]).x)
-    return scale, shift
-
-
-def _rounded(weights: Floats) -> tuple[float, ...]:
-    return tuple(weights.round(3).tolist())
+    fitted = minimize(loss_and_gradient, first, jac=True, method="L-BFGS-B", tol=1e-12).x
+    return type(start)(*fitted.round(3).tolist())

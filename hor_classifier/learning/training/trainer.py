@@ -30,9 +30,8 @@ from hor_classifier.learning.training.people_fit import fit_people_stages
 from hor_classifier.learning.training.trained import HeldOut, Trained, provenance
 from hor_classifier.model import Model
 from hor_classifier.perception.features.motion import MOTION_FEATURES
-from hor_classifier.perception.leg_pairing import Grouping
-from hor_classifier.perception.settings import Segmentation
-from hor_classifier.perception.tracking.tracker import Tracking
+from hor_classifier.perception.settings import Grouping, Segmentation
+from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.recordings import Recording
 
 __all__ = ["Trained", "TrainingOptions", "add_people_stages", "blend", "simulate", "train"]

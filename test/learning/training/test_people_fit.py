@@ -6,7 +6,7 @@ from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.dataset.synthetic import SCANS, simulated_sequences
 from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_streams
 from hor_classifier.learning.training.people_fit import fit_people_stages
-from hor_classifier.perception.leg_pairing import Grouping
+from hor_classifier.perception.settings import Grouping
 from hor_classifier.simulation.scenes import simulate
 
 

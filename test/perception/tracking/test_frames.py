@@ -9,7 +9,7 @@ from hor_classifier.perception.tracking.frames import Ground
 def locate(ground, scanner, time, x, confidence=1.0):
     odometry = Odometry(Pose(x), confidence)
     seen = Observation(np.zeros(0), (), np.zeros((0, 0)), round(time * 1e9), scanner, odometry)
-    return ground.locate(seen, Pose()).x
+    return ground.locate(seen, scanner, time, Pose()).x
 
 
 def test_a_second_scanner_takes_over_without_a_jump():

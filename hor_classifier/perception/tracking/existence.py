@@ -1,0 +1,45 @@
+"""Whether someone unseen is still there: a Bernoulli filter that knows about occlusion."""
+
+import math
+
+from hor_classifier.perception import geometry
+from hor_classifier.perception.range_image import RangeImage
+from hor_classifier.perception.tracking.settings import Tracking
+
+PROBES = 4  # beams looked at to either side of a place
+HALF_BODY = 0.25  # m: a return this near to a place may be the person, merged with something else
+# The chances of being seen are for one look. A faster scanner takes the same look several times.
+LOOK = 0.1  # s
+
+
+class Existence:
+    def __init__(self, settings: Tracking) -> None:
+        self._in_the_open = settings.seen_in_the_open
+        self._in_silence = settings.seen_in_silence
+        self._lifetime = settings.lifetime
+
+    def predicted(self, existence: float, dt: float) -> float:
+        return existence * math.exp(-dt / self._lifetime)
+
+    def after_a_miss(self, existence: float, visibility: float, dt: float) -> float:
+        missed = existence * math.pow(1 - visibility, min(dt / LOOK, 1.0))
+        return missed / (missed + 1 - existence)
+
+    def visibility(self, image: RangeImage | None, place: complex, spread: float) -> float:
+        """The chance of seeing someone within `spread` of a place in the scanner's frame."""
+        if image is None:
+            return self._in_silence
+        distance, middle = abs(place), geometry.bearing(place)
+        step = (HALF_BODY + spread) / (distance + HALF_BODY) / PROBES
+        share = 1.0 / (2 * PROBES + 1)
+        chance = shadow = 0.0
+        for probe in range(-PROBES, PROBES + 1):
+            measured = image.range_at(middle + probe * step)
+            if measured < 0 or 0 < measured < distance - HALF_BODY:
+                shadow += share
+            elif measured > distance + HALF_BODY:
+                chance += share * self._in_the_open
+            else:
+                chance += share * self._in_silence
+        # Whoever is missed beside a shadow is most likely in it, and stays there.
+        return chance * (1 - shadow) ** 2
