@@ -10,12 +10,13 @@ from hor_classifier.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bag", type=options.user_path, metavar="BAG", help="a ROS 1 or ROS 2 bag")
+    options.add_scan_source(parser)
 
 
 def run(args: Namespace) -> None:
     from hor_classifier.recordings.survey import survey
 
-    found = survey(args.bag)
+    found = survey(args.bag, args.scan_topic, args.odom_frame)
     sections = {
         "Topics": found.topics,
         "Scanners": found.scanners,

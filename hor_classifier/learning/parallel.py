@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from multiprocessing import current_process
 from typing import TypeVar
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from hor_classifier.errors import InputError
@@ -23,6 +22,8 @@ def progress(items: Iterable[T], description: str, unit: str) -> Iterable[T]:
 
 def run_all(tasks: Sequence[Callable[[], T]], jobs: int, description: str) -> list[T]:
     """The results of picklable `tasks`, in order, from `jobs` workers (-1: all there are)."""
+    from joblib import Parallel, delayed  # Slow to import, and `detect` needs none.
+
     if jobs == 0:
         raise InputError("jobs must be 1 or more, or -1 for all cores")
     # Tasks are handed out only as workers come free, so the bar follows the work.

@@ -15,10 +15,11 @@ from hor_classifier.errors import InputError
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.range_image import RangeImage
 from hor_classifier.perception.scan import Scan
-from hor_classifier.recordings.bag.reader import LASER_SCAN, Bag, Topic, open_bag
-from hor_classifier.recordings.inputs import Recording
+from hor_classifier.perception.transforms import ODOM_FRAME
+from hor_classifier.recordings.bag.reader import FLATTEN, LASER_SCAN, Bag, Topic, open_bag
+from hor_classifier.recordings.frames import Frame
+from hor_classifier.recordings.labels.pairing import paired_labels
 from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
-from hor_classifier.recordings.playback import read_frames
 
 _GAP_PERIODS = 5
 _COARSEST_DEGREES = 1.5
@@ -38,7 +39,7 @@ class Survey:
     commands: list[str] = field(default_factory=list)
 
 
-def survey(path: Path, scan_topic: str | None = None) -> Survey:
+def survey(path: Path, scan_topic: str | None = None, odom_frame: str = ODOM_FRAME) -> Survey:
     """Of one scan topic, or of all."""
     found = Survey()
     with open_bag(path) as bag:
@@ -48,40 +49,44 @@ def survey(path: Path, scan_topic: str | None = None) -> Survey:
         found.problems = [f"{name} holds no message" for name in silent]
         if not bag.scan_topics():
             found.problems.append("no topic holds a LaserScan")
+        if not any(topic.messages for topic in bag.scan_topics()):
+            found.problems += [f"{topic.name} holds points: {FLATTEN}" for topic in bag.clouds()]
         for topic in [bag.scan_topic(scan_topic)] if scan_topic else bag.scan_topics():
             if topic.messages:
-                _survey_scanners(bag, topic, found)
-                _survey_labels(bag, topic, found)
+                _survey_scanners(bag, topic, odom_frame, found)
+                _survey_labels(bag, topic, odom_frame, found)
     return found
 
 
-def _survey_scanners(bag: Bag, topic: Topic, found: Survey) -> None:
+def _survey_scanners(bag: Bag, topic: Topic, odom_frame: str, found: Survey) -> None:
     scanners: defaultdict[str, _Scanner] = defaultdict(_Scanner)
-    for _, frame in bag.scans(topic):
-        scanners[frame.scan.frame_id].add(frame.scan)
+    for _, frame in bag.scans(topic, odom_frame):
+        scanners[frame.scan.frame_id].add(frame)
     for frame_id, scanner in scanners.items():
         name = f"{topic.name} in frame '{frame_id}'"
         found.scanners.append(f"{name}: {', '.join(scanner.facts())}")
         found.problems += [f"{name}: {problem}" for problem in scanner.problems()]
 
 
-def _survey_labels(bag: Bag, scans: Topic, found: Survey) -> None:
+def _survey_labels(bag: Bag, scans: Topic, odom_frame: str, found: Survey) -> None:
     """Try each topic that could hold labels on these scans, and suggest the commands that fit."""
     choice = ["--scan-topic", scans.name] if len(bag.scan_topics()) > 1 else []
+    choice += ["--odom-frame", odom_frame] if odom_frame != ODOM_FRAME else []
     source = shlex.join([str(bag.path), *choice])
     found.commands.append(f"detect {source} --output people.csv")
     standard = bag.find(LABELS_TOPIC, *LABEL_TYPES)
     trainable = False
     for topic in [standard] if standard else bag.of_type(*LABEL_TYPES):
         try:
-            frames = read_frames(Recording(bag.path, scans.name, topic.name))
-            counts = [len(frame.labels) for frame in frames if frame.labels is not None]
+            people, _ = paired_labels(bag, scans, topic.name)
         except InputError as error:
             (found.problems if standard else found.labels).append(str(error))
             continue
+        everyone = [label.id for labels in people.values() for label in labels]
+        ids = set(everyone) - {None}
         found.labels.append(
-            f"{topic.name}: {sum(counts)} positions on {len(counts)} of the "
-            f"{scans.messages} scans of {scans.name}"
+            f"{topic.name}: {len(everyone)} positions on {len(people)} of the "
+            f"{scans.messages} scans of {scans.name}, with {len(ids) or 'no'} ids"
         )
         command = f"train {source} --output model.yaml"
         if not standard:  # Another tool made these, by rules of its own.
@@ -103,11 +108,13 @@ class _Scanner:
     def __init__(self) -> None:
         self._stamps: list[int] = []
         self._beams: Counter[int] = Counter()
-        self._returns = 0
+        self._returns = self._with_odometry = 0
         self._faults: Counter[str] = Counter()
         self._example: Scan | Observation | None = None
 
-    def add(self, scan: Scan | Observation) -> None:
+    def add(self, frame: Frame) -> None:
+        scan = frame.scan
+        self._with_odometry += frame.odometry is not None
         self._stamps.append(scan.stamp_ns)
         try:
             if isinstance(scan, Scan):
@@ -131,6 +138,7 @@ class _Scanner:
             yield f"{start:.0f}° to {start + step * (most - 1):.0f}° by {step:.2f}°"
             yield f"{scan.range_min:.3g} to {scan.range_max:.3g} m"
             yield f"{self._return_share():.0%} of beams return"
+            yield f"wheel odometry for {self._with_odometry / len(self._stamps):.0%} of scans"
 
     def problems(self) -> Iterator[str]:
         yield from (f"{n} scans cannot be used: {why}" for why, n in self._faults.most_common(3))
@@ -138,7 +146,7 @@ class _Scanner:
         if back := np.count_nonzero(steps < 0):
             yield f"stamps jump back {back} times, by up to {-steps.min() / 1e9:.3g} s"
         if repeats := np.count_nonzero(steps == 0):
-            yield f"{repeats} scans repeat the stamp before them, which hides motion"
+            yield f"{repeats} scans repeat the stamp before them, so the bag's clock stands in"
         if gaps := np.count_nonzero(steps > _GAP_PERIODS * self._period()):
             yield f"{gaps} gaps between scans, of up to {steps.max() / 1e9:.3g} s"
         if isinstance(scan := self._example, Scan):

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from hor_classifier.cli import main
 from hor_classifier.recordings import Recording, read_unlabelled
 
 
@@ -42,3 +45,10 @@ def test_only_a_frame_that_the_user_named_is_missed_aloud(bags, caplog):
     assert not caplog.text
     assert places(bag, odom_frame="wheel") == [None]
     assert "no transforms lead from wheel" in caplog.text
+
+
+def test_a_3d_lidar_is_recognised(bags, capsys):
+    bag = str(bags.write({"/points": [bags.new("sensor_msgs/PointCloud2")]}))
+    for command in ("info", "detect"):
+        assert main([command, bag]) == 2
+        assert re.search("/points.*pointcloud_to_laserscan", capsys.readouterr().err)

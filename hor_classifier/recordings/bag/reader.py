@@ -28,6 +28,7 @@ LASER_SCAN = "sensor_msgs/msg/LaserScan"
 POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
 TF_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
 TF, TF_STATIC = "tf", "tf_static"
+FLATTEN = "make scans from the PointCloud2 with pointcloud_to_laserscan, and record those"
 
 T = TypeVar("T")
 _Reader = rosbag1.Reader | rosbag2.Reader
@@ -71,10 +72,14 @@ class Bag:
     def of_type(self, *types: str) -> list[Topic]:
         return [topic for topic in self.topics if topic.type in types]
 
+    def clouds(self) -> list[Topic]:
+        """The topics of points that are not named as features, and so may be a 3D lidar's."""
+        return [topic for topic in self.of_type(POINT_CLOUD) if not topic.name.endswith("features")]
+
     def scan_topics(self) -> list[Topic]:
         """The topics of scans or, failing those, of features."""
         scans = self.of_type(LASER_SCAN)
-        features = [topic for topic in self.of_type(POINT_CLOUD) if topic.name.endswith("features")]
+        features = [topic for topic in self.of_type(POINT_CLOUD) if topic not in self.clouds()]
         return [t for t in scans if t.messages] or [t for t in features if t.messages] or scans
 
     def scan_topic(self, name: str | None = None) -> Topic:
@@ -84,6 +89,8 @@ class Bag:
             topic = self.find(name, LASER_SCAN, POINT_CLOUD)
             if topic is None:
                 raise InputError(f"{self.path} has no scans on {name}; it has {listing(choices)}")
+            if topic in self.clouds():
+                warn_once(f"{topic.name} is read as features. If it is a 3D lidar's, {FLATTEN}")
         elif len(choices) == 1:
             topic = choices[0]
         elif choices:
@@ -91,6 +98,8 @@ class Bag:
                 f"{self.path} has several scan topics: {listing(choices)}; "
                 "choose one with --scan-topic"
             )
+        elif clouds := self.clouds():
+            raise InputError(f"{self.path} has no LaserScan, but {listing(clouds)}; {FLATTEN}")
         else:
             raise InputError(f"{self.path} has no LaserScan topic; it has {listing(self.topics)}")
         if not topic.messages:
