@@ -9,6 +9,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -23,10 +24,11 @@ from hor_classifier.model import SHIPPED
 from hor_classifier.recordings import Frame, Recording, Region
 from hor_classifier.simulation.movers import Mover
 from hor_classifier.simulation.rooms import room
-from hor_classifier.simulation.scenes import Scene, random_scene, simulate
+from hor_classifier.simulation.scenes import Scene, crowd_scene, random_scene, simulate
 
 RANGES = (0, 2, 4, 6, 8, 12)
 CROWDS = (5, 15, 30)
+STILL_THERE_NS = 600_000_000
 UNUSED_SEED = 999  # by training
 
 PERCENT, COUNT, PLAIN = "{:.1%}", "{:.0f}", "{:.2f}"
@@ -105,8 +107,8 @@ def validation(folder: Path, models: dict[str, Model]) -> None:
 def in_crowds(model: Model) -> Iterator[Row]:
     yield "Simulated", *TITLES
     for people in CROWDS:
-        for robot, speed in ("parked", 0.0), ("driving", 0.5):
-            scenes = simulated(lambda seed: hall(seed, 200, people, speed), 4)  # noqa: B023
+        for robot in "parked", "driving":
+            scenes = simulated(partial(crowd, people, robot == "driving"), 4)
             yield f"{people} people, {robot}", *cells(figures(evaluate(scenes, model)))
     empty = simulated(lambda seed: simulate(sum(seed), 20, people=0), 40)
     yield "Empty furnished rooms", *cells(figures(evaluate(empty, model)))
@@ -115,11 +117,11 @@ def in_crowds(model: Model) -> Iterator[Row]:
 def recall_by_range(model: Model) -> Iterator[Row]:
     yield "Range (m)", *(f"{near} to {far}" for near, far in pairwise(RANGES))
     places = {
-        "Furnished halls, 1/3° steps, below the knee": lambda seed: hall(seed, 80, 4, 0.5),
+        "Furnished halls, 1/3° steps, below the knee": hall,
         "Any scanner and place, with look-alikes": lambda seed: random_scene(seed, 80),
     }
     for name, scene in places.items():
-        people = evaluate(simulated(scene, 100), model).levels["people"]
+        people = evaluate(simulated(partial(with_glimpses, scene), 100), model).levels["people"]
         band = np.digitize(people.distance, RANGES)
         recalls = (headline(people[band == index])["recall"] for index in range(1, len(RANGES)))
         yield name, *(f"{100 * recall:.0f}" for recall in recalls)
@@ -129,10 +131,25 @@ def simulated(scene: Callable[[Sequence[int]], Iterable[Frame]], count: int) -> 
     return [Stream(str(n), lambda n=n: scene((UNUSED_SEED, n))) for n in range(count)]
 
 
-def hall(seed: Sequence[int], scans: int, people: int, speed: float) -> Iterator[Frame]:
+def crowd(people: int, driving: bool, seed: Sequence[int]) -> Iterator[Frame]:
+    return crowd_scene(sum(seed), people, driving, 20)
+
+
+def hall(seed: Sequence[int]) -> Iterator[Frame]:
     rng = np.random.default_rng(seed)
-    robot = Mover(0j, 0.0, cruise=speed)
-    return Scene(room(rng, Scene.height, "hall"), robot).film(rng, people, scans)
+    return Scene(room(rng, Scene.height, "hall"), Mover(0j, 0.0, cruise=0.5)).film(rng, 4, 80)
+
+
+def with_glimpses(
+    scene: Callable[[Sequence[int]], Iterable[Frame]], seed: Sequence[int]
+) -> Iterator[Frame]:
+    """Someone who was in view a moment ago must still be found."""
+    seen_ns: dict[int, int] = {}
+    for frame in scene(seed):
+        now = frame.scan.stamp_ns
+        seen_ns |= dict.fromkeys(frame.ids[~frame.hidden], now)
+        unseen_ns = np.array([now - seen_ns[person] for person in frame.ids])
+        yield replace(frame, hidden=unseen_ns >= STILL_THERE_NS)
 
 
 def main(data: Path, names: list[str]) -> None:

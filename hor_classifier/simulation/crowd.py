@@ -26,6 +26,7 @@ BY_A_WALL = 0.4  # the share of those standing who have their back to something
 MIN_HITS = 2  # a person hit by fewer beams is hidden
 LONGEST_STEP = 0.2  # s: steering overshoots in longer ones
 NEWCOMERS_WAIT = 2.4  # s, after which someone who never came into view is replaced
+TRIES = 5  # to find room, for each person
 THING = -2  # the owner of decoys, vehicles and luggage
 _LUGGAGE = {
     "none": (0.95, NOTHING),
@@ -103,18 +104,18 @@ class Crowd:
         for _ in range(rng.poisson(population.vehicles)):
             self._add_vehicle()
 
-    def add_person(self) -> bool:
-        """Somewhere in view, if there is room."""
-        rng, space = self._rng, self._space
-        place = space.free_place(rng, CLEARANCE)
-        if place is None:
-            return False
-        person = self._newcomer(place)
-        if person.mover.rest and rng.random() < BY_A_WALL:
-            person.mover.position = space.beside_obstacle(place, rng.uniform(0.18, 0.35))
-        if self._people and rng.random() < self._population.accompanying:
-            self._befriend(person, self._people[-1].mover)
-        return self._admit(person)
+    def add_people(self, number: int) -> None:
+        """In view, and as many as there is room for."""
+        rng, space, wanted = self._rng, self._space, len(self._people) + number
+        for _ in range(TRIES * number):
+            if len(self._people) == wanted or (place := space.free_place(rng, CLEARANCE)) is None:
+                return
+            person = self._newcomer(place)
+            if person.mover.rest and rng.random() < BY_A_WALL:
+                person.mover.position = space.beside_obstacle(place, rng.uniform(0.18, 0.35))
+            if self._people and rng.random() < self._population.accompanying:
+                self._befriend(person, self._people[-1].mover)
+            self._admit(person)
 
     def add_leader(self, place: complex, heading: float, cruise: float) -> Mover:
         """Someone for the robot to follow."""
@@ -228,12 +229,10 @@ class Crowd:
             person.friend, person.place = friend, side + 0.4
             person.mover = Mover(beside, friend.heading, friend.cruise * 1.1, math.inf)
 
-    def _admit(self, person: Person) -> bool:
-        has_room = self._space.is_vacant(person.mover.position, person.mover.radius)
-        if has_room:
+    def _admit(self, person: Person) -> None:
+        if self._space.is_vacant(person.mover.position, person.mover.radius):
             self._people.append(person)
             self._space.movers.append(person.mover)
-        return has_room
 
     def _add_vehicle(self) -> None:
         rng, space = self._rng, self._space

@@ -63,8 +63,9 @@ class Space:
 
     def free_place(self, rng: np.random.Generator, clearance: float) -> complex | None:
         """Somewhere in view with room to stand."""
-        is_far = self.far_share > 0 and rng.random() < self.far_share
-        for beam in rng.integers(self.rays.count, size=100 if is_far else 30).tolist():
+        far_tries = 100 if self.far_share > 0 and rng.random() < self.far_share else 0
+        for tries, beam in enumerate(rng.integers(self.rays.count, size=far_tries + 30).tolist()):
+            is_far = tries < far_tries
             distance = 0.35 + (self.reach * rng.power(3) if is_far else rng.gamma(1.8, 2.8))
             place = self.rays.point(beam, distance)
             if distance < self.ranges[beam] and self.is_clear(place, clearance):

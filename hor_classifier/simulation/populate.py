@@ -56,8 +56,7 @@ def populate(background: Sequence[Frame], seed: Sequence[int]) -> Iterator[Frame
         space.see(rays, scanner.range_max)
         if crowd is None:
             crowd = Crowd(rng, random_height(rng), space, VARIED)
-            for _ in range(rng.choice([3, 4, 6])):
-                crowd.add_person()
+            crowd.add_people(rng.choice([3, 4, 6]))
         crowd.advance(dt)
         ranges = crowd.measure(scanner, rays)
         # The real beams have their own noise already. Those beside a person may turn mixed.

@@ -51,7 +51,11 @@ class Scene:
         turn_time = 1 / (scanner.rate * scanner.turns_per_scan)
         space, wheels = Space(robot, self.population.far), _Wheels(rng, self.wheel_error)
         self._look(space, _pose_of(robot))
-        crowd, leader = self._gather(rng, people, space)
+        crowd, leader = Crowd(rng, self.height, space, self.population), None
+        if self.follows_at is not None:
+            ahead = robot.position + cmath.rect(self.follows_at, robot.heading)
+            leader = crowd.add_leader(ahead, robot.heading, 0.85 * robot.cruise)
+        crowd.add_people(people)
         for index in range(scans):
             # The robot steps first, as the sweep is skewed by the motion that follows its stamp.
             pose = _pose_of(robot)
@@ -65,19 +69,6 @@ class Scene:
             yield crowd.label(scan, pose, rays, wheels.follow(pose))
             for _ in range(scanner.turns_per_scan - 1):
                 self._drive(turn_time, space, leader, rng)
-
-    def _gather(
-        self, rng: np.random.Generator, people: int, space: Space
-    ) -> tuple[Crowd, Mover | None]:
-        crowd, leader = Crowd(rng, self.height, space, self.population), None
-        if self.follows_at is not None:
-            ahead = self.robot.position + cmath.rect(self.follows_at, self.robot.heading)
-            leader = crowd.add_leader(ahead, self.robot.heading, 0.85 * self.robot.cruise)
-        for _ in range(people):
-            # Where nobody is ever replaced, nobody may be left out for want of room either.
-            tries = 100 if self.population.lost_after == math.inf else 1
-            any(crowd.add_person() for _ in range(tries))
-        return crowd, leader
 
     def _look(self, space: Space, pose: Pose) -> Rays:
         rays = Rays(self.scanner, pose.position, pose.yaw, self.robot.velocity, self.robot.spin)
