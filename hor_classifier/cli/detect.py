@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_scan_source(parser)
     options.add_model(parser)
     options.add_decision(parser)
+    options.add_robot(parser)
     options.add_csv_output(parser)
 
 
@@ -35,10 +36,12 @@ def run(args: Namespace) -> None:
     from hor_classifier.recordings.table.spreadsheet import is_csv
 
     def frames() -> Iterator[Frame]:
-        recording = Recording(args.input, args.scan_topic, odom_frame=args.odom_frame)
+        recording = Recording(
+            args.input, args.scan_topic, odom_frame=args.odom_frame, map_topic=args.map_topic
+        )
         return _in_bursts(read_unlabelled(recording))
 
-    detector = Detector.load(args.model, args.prior)
+    detector = Detector.load(args.model, args.prior, **vars(options.robot(args)))
     played = Stream(str(args.input), frames).play(partial(detect, detector))
     results = _in_bursts((number, result) for number, _, result in played)
     with options.csv_output(args.output, [args.input, *options.model_files(args)]) as file:

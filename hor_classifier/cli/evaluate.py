@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "repeat it to score each further model against the first",
     )
     options.add_decision(parser)
+    options.add_robot(parser)
     parser.add_argument(
         "--match-distance",
         type=float,
@@ -53,6 +54,7 @@ def run(args: Namespace) -> int:
         match_distance=args.match_distance,
         snapshots=bool(args.report),
         jobs=args.jobs,
+        robot=options.robot(args),
     )
     models = [(name, Model.load(name)) for name in args.models or ["default"]]
     evaluations = [replace(evaluate(inputs, model, chosen), name=name) for name, model in models]

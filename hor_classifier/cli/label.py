@@ -15,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "bag", type=options.user_path, metavar="BAG", help="people walking near the robot"
     )
     options.add_scan_source(parser)
+    options.add_robot(parser, with_map=False)
     parser.add_argument(
         "--output",
         type=options.user_path,
@@ -40,7 +41,8 @@ def run(args: Namespace) -> None:
     if not all(isinstance(frame.scan, Scan) for frame in islice(read_unlabelled(source), 1)):
         raise InputError(f"{args.bag} holds features, and only scans can be labelled")
     name = str(args.bag)
-    labelling = label_recording(progress(read_unlabelled(source), name, " scans"), name)
+    frames = progress(read_unlabelled(source), name, " scans")
+    labelling = label_recording(frames, name, options.robot(args))
     if not labelling.people:
         raise InputError(f"nobody walks in {name}; if nobody is in it, use `train --background`")
     with atomic_output(args.output) as draft:

@@ -7,8 +7,11 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
+
+from hor_classifier.perception.settings import RobotSettings
 
 if TYPE_CHECKING:
     from hor_classifier.recordings import Recording
@@ -67,6 +70,29 @@ def add_decision(parser: ArgumentParser) -> None:
     )
 
 
+def add_robot(parser: ArgumentParser, with_map: bool = True) -> None:
+    """Add a flag for each of RobotSettings, and --map-topic. Read the former with `robot`."""
+    for each in fields(RobotSettings):
+        if with_map or each.name != "map_trust":
+            meaning = each.metadata["meaning"]
+            parser.add_argument(
+                "--" + each.name.replace("_", "-"),
+                type=float,
+                default=each.default,
+                metavar="N",
+                help=f"{meaning[0].lower()}{meaning[1:-1]} (default: {each.default})",
+            )
+    if with_map:
+        parser.add_argument(
+            "--map-topic", metavar="TOPIC", help="an OccupancyGrid in the bag (default: no map)"
+        )
+
+
+def robot(args: Namespace) -> RobotSettings:
+    names = [each.name for each in fields(RobotSettings) if each.name in args]
+    return RobotSettings(**{name: getattr(args, name) for name in names})
+
+
 def _add_recording(parser: ArgumentParser) -> None:
     add_scan_source(parser)
     parser.add_argument(
@@ -117,9 +143,9 @@ def inputs(args: Namespace, outputs: Iterable[str | Path | None] = ()) -> list[R
     from hor_classifier.files import check_output
     from hor_classifier.recordings import files_of, resolve
 
-    names = ("scan_topic", "odom_frame", "labels", "label_kind", "region")
-    fields = {name: getattr(args, name) for name in names}
-    found = resolve(args.inputs, args.background, **fields)
+    names = ("scan_topic", "odom_frame", "map_topic", "labels", "label_kind", "region")
+    given = {name: getattr(args, name) for name in names if name in args}
+    found = resolve(args.inputs, args.background, **given)
     models = model_files(args)
     for output in filter(None, outputs):
         check_output(output, [*args.inputs, *args.background, *models, *files_of(found)])

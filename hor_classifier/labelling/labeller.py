@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hor_classifier.labelling.trails import Trail, Viewpoint, follow
+from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings.frames import Frame, Label
 
 MIN_WALK = 0.8  # m: more than swaying, or than a track slides along one piece of furniture
@@ -57,9 +58,11 @@ class Labelling:
             yield frame
 
 
-def label_recording(frames: Iterable[Frame], name: str = "the recording") -> Labelling:
+def label_recording(
+    frames: Iterable[Frame], name: str = "the recording", robot: RobotSettings | None = None
+) -> Labelling:
     """Whoever walks at any time is a person all along, if both directions agree on it."""
-    viewpoints, forwards, backwards = follow(frames, name)
+    viewpoints, forwards, backwards = follow(frames, name, robot or RobotSettings())
     labelling = Labelling(viewpoints)
     there, back = _by_scan(forwards), _by_scan(backwards)
     found: list[tuple[int, complex, list[Trail]]] = []

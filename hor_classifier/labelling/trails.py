@@ -18,6 +18,7 @@ from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.recordings.playback import detect, play
 from hor_classifier.result import Result
@@ -52,22 +53,22 @@ class Playthrough(NamedTuple):
     backwards: list[Trail]
 
 
-def follow(frames: Iterable[Frame], name: str) -> Playthrough:
+def follow(frames: Iterable[Frame], name: str, robot: RobotSettings) -> Playthrough:
     """Run the shipped detector both ways: what one learns late, the other knows early."""
-    model = Model.load()
+    detector = partial(Detector, Model.load(), **vars(robot))
     viewpoints: dict[int, Viewpoint] = {}
     with SpooledTemporaryFile(IN_MEMORY) as spool:
         starts: list[int] = []
 
         def forwards() -> Iterator[tuple[int, Result]]:
-            for number, frame, result in play(frames, name, partial(detect, Detector(model))):
+            for number, frame, result in play(frames, name, partial(detect, detector())):
                 viewpoints[number] = view = _view_of(result.observation)
                 starts.append(spool.tell())
                 pickle.dump((number, _reversed(frame, view.time_ns)), spool)
                 yield number, result
 
         there = _trails(forwards())
-        back = _trails(_backwards(Detector(model), spool, starts))
+        back = _trails(_backwards(detector(), spool, starts))
     return Playthrough(viewpoints, there, back)
 
 

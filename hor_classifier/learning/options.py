@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.labels import MATCH_DISTANCE
+from hor_classifier.perception.settings import RobotSettings
 
 Setting = bool | int | float | str
 Settings = Mapping[str, Setting]
@@ -44,6 +45,7 @@ class EvaluationOptions:
     match_distance: float = MATCH_DISTANCE
     snapshots: bool = False
     jobs: int = 1
+    robot: RobotSettings = field(default_factory=RobotSettings)
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_probability <= 1:

@@ -1,11 +1,14 @@
 """An occupancy map as evidence: what stands where a wall is mapped is probably that wall."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from hor_classifier.compiled import picklable
 from hor_classifier.errors import InputError
 from hor_classifier.perception.pose import Pose
+from hor_classifier.perception.transforms import Placement
 
 OCCUPIED = 65  # percent, as in Nav2's map server
 FULL_WITHIN, NONE_BEYOND = 0.12, 0.22  # m: the evidence fades out beyond the localisation error
@@ -43,6 +46,14 @@ class Occupancy:
             return False
         row, column = int(y), int(x)
         return bool(self._occupied[row, column])
+
+
+def occupancy_of(grid: Any) -> Occupancy:
+    """Of a message from rclpy or rosbags, in its own frame. Raises ValueError if malformed."""
+    info = grid.info
+    cells = np.asarray(grid.data, np.int8).reshape(info.height, info.width)
+    origin = Placement.of(info.origin.position, info.origin.orientation).level()
+    return Occupancy(cells, info.resolution, origin)
 
 
 picklable(Occupancy)

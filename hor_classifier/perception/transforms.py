@@ -185,7 +185,7 @@ class TransformBuffer:
     def __init__(self, keep_all: bool = False) -> None:
         self._keep_all = keep_all
         self._histories: dict[str, _History] = {}  # by child frame, the longest silent first
-        self._scan_stamps: dict[tuple[str, str], int] = {}
+        self._scan_stamps: dict[tuple[str, str, str], int] = {}
 
     def add_message(self, message: Any, static: bool = False) -> None:
         for link in links_in(message):
@@ -234,7 +234,7 @@ class TransformBuffer:
         """The scanner's pose by the wheels, from what has come so far. Ask once for each scan."""
         if not odom_frame or not self._histories:
             return None
-        scanner = scan.topic, scan.frame_id
+        scanner = scan.topic, scan.frame_id, odom_frame
         # A stamp that does not advance does not say when the scan was taken.
         stamp_ns = 0 if self._scan_stamps.get(scanner) == scan.stamp_ns else scan.stamp_ns
         if len(self._scan_stamps) > MAX_FRAMES:

@@ -11,6 +11,7 @@ import numpy as np
 
 from hor_classifier.arrays import Ints, Mask, Points
 from hor_classifier.errors import InputError
+from hor_classifier.perception.map_prior import Occupancy
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
@@ -100,6 +101,7 @@ class Frame:
     hidden: Mask | None = None  # a detection on a hidden person counts neither way
     velocities: Points | None = None  # m/s over the ground, in the scanner's axes
     odometry: Pose | None = None  # the scanner's pose by the robot's wheels
+    on_map: tuple[Occupancy, Pose] | None = None  # a map, and the scanner's pose in its frame
 
     def labelled(
         self, labels: Sequence[Label], ids: bool, hidden: bool, velocities: bool = False

@@ -16,6 +16,8 @@ from hor_classifier.recordings.bag.storage import METADATA
 from hor_classifier.recordings.frames import EVERYWHERE, LABEL_KINDS, Region
 from hor_classifier.recordings.table.spreadsheet import is_csv
 
+_ABOUT_LABELS = ("labels", "label_kind", "region")
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -24,6 +26,7 @@ class Recording:
     `labels` is a topic (a str; None means /labels), or the Path of a CSV file or another bag.
     A `background` has nobody in it, and needs no labels. `odom_frame` names the frame of wheel
     odometry in the bag's transforms; with "", the scans alone tell the robot's motion.
+    The map on `map_topic`, if one is named, tells the detector where the walls are.
     """
 
     bag: Path
@@ -33,6 +36,7 @@ class Recording:
     region: Region = EVERYWHERE
     background: bool = False
     odom_frame: str = ODOM_FRAME
+    map_topic: str | None = None
 
     def __post_init__(self) -> None:
         if self.label_kind not in LABEL_KINDS:
@@ -48,11 +52,11 @@ def resolve(
     """A Recording for each bag, given or listed in a YAML file, and a Path for each table.
 
     `fields` are those of Recording, also as text; None means "not given", as does "" for all but
-    `odom_frame`. They are the defaults for a list's entries. Backgrounds take only the scan topic
-    and the odometry's frame.
+    `odom_frame`. They are the defaults for a list's entries. Backgrounds take those that are not
+    about labels.
     """
     given = _parse_fields(fields, Path())
-    nobody = {name: value for name, value in given.items() if name in ("scan_topic", "odom_frame")}
+    nobody = {name: value for name, value in given.items() if name not in _ABOUT_LABELS}
     found = [item for path in paths for item in _expand(path, given)]
     for path in backgrounds:
         items = _expand(path, {**nobody, "background": True})

@@ -7,10 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.scored import People
 from hor_classifier.perception.transforms import ODOM_FRAME
 from hor_classifier.recordings.bag.reader import Bag, Topic, open_bag, warn_once
 from hor_classifier.recordings.frames import Frame
@@ -35,7 +39,7 @@ def read_frames(recording: Recording, require_labels: bool = True) -> Iterator[F
         ids = any(label.id is not None for label in everyone)
         hidden = ids or any(label.hidden for label in everyone)
         velocities = any(label.velocity is not None for label in everyone)
-        for number, frame in _with_odometry(bag, topic, recording.odom_frame):
+        for number, frame in _scans(bag, topic, recording):
             region = recording.region
             if number in doubts:
                 region = replace(region, holes=tuple(label.place for label in doubts[number]))
@@ -45,10 +49,10 @@ def read_frames(recording: Recording, require_labels: bool = True) -> Iterator[F
 
 
 def read_unlabelled(recording: Recording) -> Iterator[Frame]:
-    """Stream every scan of a recording, with its odometry alone."""
+    """Stream every scan of a recording, without labels."""
     with open_bag(recording.bag) as bag:
         topic = bag.scan_topic(recording.scan_topic)
-        for _, frame in _with_odometry(bag, topic, recording.odom_frame):
+        for _, frame in _scans(bag, topic, recording):
             yield frame
 
 
@@ -79,21 +83,36 @@ def play(
 
 
 def detect(detector: Detector, frame: Frame) -> Result:
-    """What the node would make of a frame."""
+    """What the node would make of a frame, with the people in the scanner's frame."""
+    pose = None
+    if frame.on_map:
+        detector.occupancy, pose = frame.on_map
     if isinstance(frame.scan, Observation):
-        result = detector.classify(frame.scan)
+        result = detector.classify(frame.scan, pose)
     else:
-        result = detector.detect(frame.scan, odometry=frame.odometry)
-    for notice in result.observation.notices:
+        result = detector.detect(frame.scan, pose, frame.odometry)
+    if pose:
+        _move(result.people, pose.inverse())
+    for notice in result.notices:
         warn_once(notice)
     return result
 
 
-def _with_odometry(bag: Bag, topic: Topic, odom_frame: str) -> Iterator[tuple[int, Frame]]:
-    """Many robots have no `odom`, but a frame that the user named should be there."""
-    is_missed = odom_frame not in ("", ODOM_FRAME)
-    for number, frame in bag.scans(topic, odom_frame):
-        is_missed = is_missed and frame.odometry is None
+def _move(people: People, pose: Pose) -> None:
+    position, velocity = pose.apply(people.position), pose.rotate(people.velocity)
+    people.x[:], people.y[:] = position.real, position.imag
+    people.vx[:], people.vy[:] = velocity.real, velocity.imag
+    people.yaw[:] = np.angle(pose.rotate(np.cos(people.yaw) + 1j * np.sin(people.yaw)))
+
+
+def _scans(bag: Bag, topic: Topic, recording: Recording) -> Iterator[tuple[int, Frame]]:
+    """Many robots have no `odom`, but a frame or a map that the user named should be there."""
+    lacks_odometry = recording.odom_frame not in ("", ODOM_FRAME)
+    lacks_map = bool(recording.map_topic)
+    for number, frame in bag.scans(topic, recording.odom_frame, recording.map_topic):
+        lacks_odometry &= frame.odometry is None
+        lacks_map &= frame.on_map is None
         yield number, frame
-    if is_missed:
-        warn_once(f"{bag.path}: no transforms lead from {odom_frame} to the scans on {topic.name}")
+    for lacks, name in [(lacks_odometry, recording.odom_frame), (lacks_map, "the map")]:
+        if lacks:
+            warn_once(f"{bag.path}: no transforms lead from {name} to the scans on {topic.name}")

@@ -138,7 +138,8 @@ class _Scanner:
             yield f"{start:.0f}° to {start + step * (most - 1):.0f}° by {step:.2f}°"
             yield f"{scan.range_min:.3g} to {scan.range_max:.3g} m"
             yield f"{self._return_share():.0%} of beams return"
-            yield f"wheel odometry for {self._with_odometry / len(self._stamps):.0%} of scans"
+            share = self._with_odometry / len(self._stamps)
+            yield f"wheel odometry for {share:.0%} of scans" if share else "no wheel odometry"
 
     def problems(self) -> Iterator[str]:
         yield from (f"{n} scans cannot be used: {why}" for why, n in self._faults.most_common(3))

@@ -8,9 +8,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hor_classifier import Detector, Model
+from hor_classifier import Detector, Model, Pose
 from hor_classifier.cli import main
-from hor_classifier.recordings import Frame, read_scans, write_bag
+from hor_classifier.recordings import Frame, Recording, read_frames, read_unlabelled, write_bag
+from hor_classifier.simulation.body import Body
+from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate
 
 
@@ -34,20 +36,26 @@ def detect(capsys):
     return detect
 
 
+def stored(bag):
+    return read_unlabelled(Recording(bag))
+
+
 def column(rows, name):
     return np.array([float(row[name]) for row in rows])
 
 
 def test_rows_are_the_detectors_people(bag, detect):
-    rows = detect(bag, "--min-probability", 0, "--prior", 0.3)
-    detector = Detector.load(prior=0.3)
-    people = [detector.detect(scan).people for scan in read_scans(bag)]
-    assert ",".join(rows[0]) == "stamp_ns,frame_id,x,y,probability,log_odds,id,vx,vy,scan"
+    rows = detect(bag, "--min-probability", 0, "--prior", 0.3, "--memory", 0)
+    detector = Detector.load(prior=0.3, memory=0)
+    people = [detector.detect(f.scan, odometry=f.odometry).people for f in stored(bag)]
+    assert ",".join(rows[0]) == (
+        "stamp_ns,frame_id,x,y,probability,log_odds,id,vx,vy,age,unseen,yaw,velocity_variance,scan"
+    )
     for name in list(rows[0])[2:-1]:
         expected = np.concatenate([getattr(found, name) for found in people])
-        assert column(rows, name) == pytest.approx(expected, rel=1e-6)
+        assert column(rows, name) == pytest.approx(expected, rel=1e-6, nan_ok=True)
     assert column(rows, "scan").tolist() == [n for n, f in enumerate(people) for _ in f.id]
-    likely = detect(bag, "--prior", 0.3)
+    likely = detect(bag, "--prior", 0.3, "--memory", 0)
     assert likely
     assert likely == [row for row in rows if float(row["probability"]) >= 0.5]
 
@@ -58,7 +66,9 @@ def test_a_table_and_a_model_without_people_give_the_segments_posteriors(bag, de
     from_table = detect(tmp_path / "table.csv")
     from_bag = detect(bag, "--model", tmp_path / "segments.yaml")
     detector = Detector.load()
-    expected = np.concatenate([detector.detect(s).segments.probability for s in read_scans(bag)])
+    expected = np.concatenate(
+        [detector.detect(f.scan, odometry=f.odometry).segments.probability for f in stored(bag)]
+    )
     assert column(from_table, "p_person") == pytest.approx(expected)
     assert column(from_bag, "p_non_person") == pytest.approx(1 - expected)
 
@@ -69,6 +79,35 @@ def test_an_unusable_scan_is_reported_and_a_frame_id_stays_text(frames, detect, 
     write_bag(tmp_path / "bag", map(Frame, scans))
     assert {row["frame_id"] for row in detect(tmp_path / "bag")} == {"'=1+1"}
     assert "angle_increment" in caplog.text
+
+
+@pytest.mark.parametrize(("flags", "speed"), [([], 1), (["--odom-frame", ""], 0)])
+def test_wheel_odometry_gives_the_speed_of_someone_followed_in_the_open(
+    detect, tmp_path, flags, speed
+):
+    scanner, rng, body = Scanner(), np.random.default_rng(0), Body(np.random.default_rng(1), 0.3)
+    frames = []
+    for step in range(50):
+        body.step(1.0, 0.1)
+        ranges = scanner.measure(scanner.cast(body.outline() + 1.5)[0], rng)
+        frames.append(Frame(scanner.scan(ranges, step / 10), odometry=Pose(step / 10)))
+    write_bag(tmp_path / "bag", frames)
+    assert np.median(column(detect(tmp_path / "bag", *flags), "vx")) == pytest.approx(
+        speed, abs=0.2
+    )
+
+
+def test_rows_of_scans_with_no_stamps_serve_as_labels(frames, tmp_path, caplog):
+    scans = [replace(f.scan, stamp_ns=0, received_ns=f.scan.stamp_ns) for f in frames]
+    write_bag(bag := tmp_path / "bag", map(Frame, scans))
+    table = tmp_path / "people.csv"
+    assert main(["detect", str(bag), "--output", str(table)]) == 0
+    assert ["stamp" in record.message for record in caplog.records] == [True]
+    detector = Detector.load()
+    for frame in read_frames(Recording(bag, labels=table)):
+        people = detector.detect(frame.scan).people
+        expected = people.id[people.probability >= 0.5].tolist() or None
+        assert (frame.ids if frame.ids is None else frame.ids.tolist()) == expected
 
 
 def test_a_failure_spoils_neither_input_nor_output(bag, tmp_path):

@@ -1,5 +1,7 @@
+import csv
 import re
 
+import numpy as np
 import pytest
 
 from hor_classifier.cli import main
@@ -52,3 +54,29 @@ def test_a_3d_lidar_is_recognised(bags, capsys):
     for command in ("info", "detect"):
         assert main([command, bag]) == 2
         assert re.search("/points.*pointcloud_to_laserscan", capsys.readouterr().err)
+
+
+def test_a_map_lowers_the_odds_on_its_obstacles_and_leaves_the_output_frame(bags, capsys, caplog):
+    scans = bags.scans(3)
+    for scan in scans:
+        scan.ranges[:] = 9
+        scan.ranges[10:16] = scan.ranges[20:26] = 2 + 0.04 * np.linspace(-1, 1, 6) ** 2
+    grid = bags.new("nav_msgs/OccupancyGrid", header=bags.header(0, "map"))
+    grid.info.resolution, grid.info.width, grid.info.height = 1.0, 2, 2
+    grid.info.origin, grid.data = bags.pose(9 + 1j), np.full(4, 100, np.int8)
+    quarter_turn = bags.tf(None, "map", "laser", 10, (0, 0, 0.5**0.5, 0.5**0.5))
+    bag = bags.write({"/scan": scans, "/map": [grid], "/tf_static": [quarter_turn]})
+
+    def first_person(*flags):
+        assert (
+            main(["detect", str(bag), "--model", "single_scan", "--min-probability=0", *flags]) == 0
+        )
+        row = next(csv.DictReader(capsys.readouterr().out.splitlines()))
+        return [float(row[name]) for name in ("x", "y", "log_odds")]
+
+    plain = first_person()
+    assert first_person("--map-topic=/map", "--map-trust=0") == pytest.approx(plain, abs=1e-5)
+    assert first_person("--map-topic=/map", "--map-trust=1")[2] < plain[2] - 0.5
+    assert not caplog.text
+    assert main(["detect", str(bag), "--map-topic=/plan"]) == 2
+    assert "no map on /plan; it has /map" in capsys.readouterr().err

@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
 def replay(
     stream: Stream, model: Model, options: EvaluationOptions, max_rows: int, max_snapshots: int
 ) -> Outcome:
-    detector = Detector(model, options.prior)
+    detector = Detector(model, options.prior, **vars(options.robot))
     builder = ExampleBuilder(stream.name, model.feature_names, max_rows)
     counter = TrackCounter(options.min_probability, options.match_distance)
     reel = Reel(max_snapshots) if options.snapshots else None

@@ -18,6 +18,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.cloud import observation_from_cloud
+from hor_classifier.perception.map_prior import Occupancy, occupancy_of
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scan import Scan, stamp_of
 from hor_classifier.perception.transforms import Link, TransformBuffer, frame_name, links_in
@@ -26,6 +27,7 @@ from hor_classifier.recordings.frames import Frame
 
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
 POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
+MAP = "nav_msgs/msg/OccupancyGrid"
 TF_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
 TF, TF_STATIC = "tf", "tf_static"
 FLATTEN = "make scans from the PointCloud2 with pointcloud_to_laserscan, and record those"
@@ -125,21 +127,33 @@ class Bag:
             )
         return chosen
 
-    def scans(self, topic: Topic, odom_frame: str = "") -> Iterator[tuple[int, Frame]]:
-        """Each scan or cloud of features, with its place in the topic and its wheel odometry.
+    def scans(
+        self, topic: Topic, odom_frame: str = "", map_topic: str | None = None
+    ) -> Iterator[tuple[int, Frame]]:
+        """Each scan or cloud of features, numbered, with its wheel odometry and place on the map.
 
-        As in the node, odometry comes only from the transforms received up to the scan.
+        As in the node, these come only from the messages received up to the scan.
         """
-        buffer = TransformBuffer()
         converters: dict[Topic, Converter] = {topic: partial(self._scan, topic)}
-        if odom_frame:
+        if odom_frame or map_topic:
             converters |= dict.fromkeys(self.transform_topics(topic), _links)
-        numbers = count()
+        if map_topic:
+            if not (maps := self.find(map_topic, MAP)):
+                choices = listing(self.of_type(MAP))
+                raise InputError(f"{self.path} has no map on {map_topic}; it has {choices}")
+            converters[maps] = lambda grid, _: (occupancy_of(grid), grid.header.frame_id)
+        buffer, numbers, map_frame = TransformBuffer(), count(), ""
+        occupancy: Occupancy | None = None
         for source, _, content in _last_among_equals(self.records(converters), topic):
             if source is topic:
                 number = next(numbers)
                 if content:
-                    yield number, Frame(content, odometry=buffer.odometry(content, odom_frame))
+                    odometry = buffer.odometry(content, odom_frame)
+                    pose = buffer.odometry(content, map_frame)
+                    on_map = (occupancy, pose) if occupancy and pose else None
+                    yield number, Frame(content, odometry=odometry, on_map=on_map)
+            elif source.type == MAP:
+                occupancy, map_frame = content
             else:
                 for link in content:
                     buffer.add(link, is_static(source))

@@ -5,40 +5,35 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
 from hor_classifier.detector import Detector
 from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.scored import COLUMNS
 from hor_classifier.recordings.table.reader import Table
 from hor_classifier.recordings.table.spreadsheet import text_cell
 from hor_classifier.result import Result
 
-_PERSON_COLUMNS = "x,y,probability,log_odds,id,vx,vy"
-_PERSON_ROW = "%s,%.7g,%.7g,%.7g,%.7g,%d,%.7g,%.7g,%d\n"
+_PLACE, _REST = (
+    ("x", "y"),
+    ("log_odds", "id", "vx", "vy", "age", "unseen", "yaw", "velocity_variance"),
+)
+_PERSON_ROW = "%s,%.7g,%.7g,%.7g,%.7g,%d" + ",%.7g" * 6 + ",%d\n"
 
 
 def people(results: Iterable[tuple[int, Result]], min_probability: float) -> Iterator[str]:
     """A row for each person in these numbered scans. Plain floats beat numpy on so few."""
-    yield f"stamp_ns,frame_id,{_PERSON_COLUMNS},scan\n"
+    place_of, rest_of = (itemgetter(*map(COLUMNS.index, names)) for names in (_PLACE, _REST))
+    log_odds = COLUMNS.index("log_odds")
+    yield _header("stamp_ns", "frame_id", *_PLACE, "probability", *_REST, "scan")
     for number, result in results:
-        found = result.people
-        for index, log_odds in enumerate(found.log_odds.tolist()):
-            if (probability := _probability(log_odds)) < min_probability:
-                continue
-            place, velocity = found.position.item(index), found.velocity.item(index)
-            yield _PERSON_ROW % (
-                _origin(result.observation),
-                place.real,
-                place.imag,
-                probability,
-                log_odds,
-                found.id.item(index),
-                velocity.real,
-                velocity.imag,
-                number,
-            )
+        origin = _origin(result.observation)
+        for row in result.people.table[:, : len(COLUMNS)].tolist():
+            if (probability := _probability(row[log_odds])) >= min_probability:
+                yield _PERSON_ROW % (origin, *place_of(row), probability, *rest_of(row), number)
 
 
 def segment_posteriors(results: Iterable[tuple[int, Result]], model: Model) -> Iterator[str]:
