@@ -15,6 +15,7 @@ from hor_classifier.classifiers.checks import checked_features, require
 from hor_classifier.classifiers.estimator import Estimator, in_blocks
 from hor_classifier.classifiers.logistic import Logistic
 from hor_classifier.classifiers.quadric import Boundary, Quadric
+from hor_classifier.classifiers.sampling import time_blocks
 from hor_classifier.classifiers.training_set import TrainingSet
 
 _FOLDS = 3
@@ -56,14 +57,12 @@ class Calibrated(Estimator):
 
     def _held_out_decisions(self, examples: TrainingSet) -> TrainingSet:
         """A sample of the examples, with a decision in place of each one's features."""
-        members = examples.members()
-        count = min(_FOLDS, *map(len, members))
+        count = min(_FOLDS, *map(len, examples.members()))
         if count == 1:  # A class of one example cannot be held out.
             return examples._replace(X=in_blocks(self._decide, examples.X))
         # Runs of rows, since neighbouring scans are near copies.
-        fold = np.empty(len(examples.X), dtype=int)
-        for rows in members:
-            fold[rows] = np.arange(len(rows)) * count // len(rows)
+        order = np.arange(len(examples.X), dtype=float)
+        fold = time_blocks(order, examples.target, examples.target, count)
         # Thinned in proportion, a rival sees the same balance of classes as this classifier.
         limit = self.max_examples * (count - 1) // count
         parts = []

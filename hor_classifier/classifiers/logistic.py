@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -96,10 +97,26 @@ class Logistic(Estimator):
 
     def _fit_spline(self, examples: TrainingSet) -> None:
         self.knots_ = rounded(place_knots(examples, self.knot_count))
+        self._set_curves(*self._fit_curves(examples, self.l2))
+
+    def corrected(self, examples: TrainingSet, l2: float, scale: float) -> Logistic:
+        """This spline, plus curves fitted to what the examples' `offset` leaves unexplained.
+
+        The offset is `scale` times this spline's log-odds, plus any constant.
+        """
+        intercept, effects = self._fit_curves(examples, l2)
+        new = copy.copy(self)
+        new._set_curves(self.intercept_ + intercept / scale, self.effects_ + effects / scale)
+        new._prepare()
+        return new
+
+    def _fit_curves(self, examples: TrainingSet, l2: float) -> tuple[Floats, Floats]:
         gaps = np.diff(self.knots_)
-        intercept, rises = fit_weights(examples, Ramps(self.knots_), np.full(gaps.size, self.l2))
+        intercept, rises = fit_weights(examples, Ramps(self.knots_), np.full(gaps.size, l2))
         rises = rises.reshape(*gaps.shape, -1).transpose(0, 2, 1)
-        effects = np.insert(rises.cumsum(axis=2), 0, 0.0, axis=2)
+        return intercept, np.insert(rises.cumsum(axis=2), 0, 0.0, axis=2)
+
+    def _set_curves(self, intercept: Floats, effects: Floats) -> None:
         # Curves that average zero read as evidence for or against, and short numbers read better.
         level = effects.mean(axis=2)
         self.effects_ = (effects - level[:, :, None]).round(4)

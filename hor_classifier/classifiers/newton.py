@@ -98,7 +98,8 @@ def _start(examples: TrainingSet, basis: Basis, penalty: Floats) -> _Point:
         point = _evaluate(examples, basis, penalty, guess, hessian / share)
         if point.loss < -totals @ log_prior:
             return point
-    weights[:, 0] = log_prior[1] - log_prior[0] if classes == 2 else log_prior - log_prior.mean()
+    if examples.offset is None:
+        weights[:, 0] = np.diff(log_prior) if classes == 2 else log_prior - log_prior.mean()
     return _evaluate(examples, basis, penalty, weights, None)
 
 
@@ -115,7 +116,10 @@ def _evaluate(
     for start in range(0, len(examples.X), rows):
         block = examples.rows(slice(start, start + rows))
         design = basis(block.X)
-        losses, posterior, residual = _errors(weights[:, 1:] @ design.T + weights[:, :1], block)
+        scores = weights[:, 1:] @ design.T + weights[:, :1]
+        if block.offset is not None:
+            scores += block.offset
+        losses, posterior, residual = _errors(scores, block)
         loss += float(losses @ block.weight)
         residual *= block.weight
         gradient[:, 0] += residual.sum(axis=1)

@@ -30,7 +30,7 @@ class PlugIn(Classifier):
         self.search_grid = getattr(inner, "search_grid", self.search_grid)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> PlugIn:
-        features, target, weight, classes = checked_training_set(X, y, sample_weight)
+        features, target, weight, classes, _ = checked_training_set(X, y, sample_weight)
         self.inner.fit(features, classes[target], sample_weight=weight)
         self.classes_ = np.asarray(self.inner.classes_)
         return self

@@ -9,33 +9,40 @@ from numpy.typing import ArrayLike, NDArray
 
 from hor_classifier.arrays import Floats, Ints
 from hor_classifier.classifiers.checks import MAX_MAGNITUDE, checked_features, require
+from hor_classifier.classifiers.sampling import thinned_weights
 
 MAX_CLASSES = 100
 
 
 class TrainingSet(NamedTuple):
-    """`(n, d)` features, each row's index into `classes`, and its positive weight."""
+    """`(n, d)` features, each row's index into `classes`, and its positive weight.
+
+    Logistic regression adds a row's `offset`, if there is one, to the log-odds that it fits.
+    """
 
     X: Floats
     target: Ints
     weight: Floats
     classes: NDArray[Any]
+    offset: Floats | None = None
 
     def rows(self, chosen: Any) -> TrainingSet:
-        return TrainingSet(self.X[chosen], self.target[chosen], self.weight[chosen], self.classes)
+        X, target, weight, classes, offset = self
+        offset = None if offset is None else offset[chosen]
+        return TrainingSet(X[chosen], target[chosen], weight[chosen], classes, offset)
 
     def members(self) -> list[Ints]:
         """The row numbers of each class."""
         return [np.flatnonzero(self.target == k) for k in range(len(self.classes))]
 
     def thinned(self, limit: int) -> TrainingSet:
-        """At most `limit` evenly spaced rows. The commonest classes give up rows first."""
-        kept: list[Ints] = []
-        for rows in sorted(self.members(), key=len):
-            count = min(len(rows), max(limit // (len(self.classes) - len(kept)), 1))
-            kept.append(rows[np.arange(count) * len(rows) // count])
-            limit -= count
-        return self.rows(np.sort(np.concatenate(kept)))
+        """At most `limit` rows, of the usual weight. The commonest classes give up rows first."""
+        if len(self.X) <= limit:
+            return self
+        weight = thinned_weights(self.target, self.weight, limit)
+        few = self._replace(weight=weight).rows(weight > 0)
+        kept = np.bincount(few.target) / np.bincount(self.target)
+        return few.reweighted(kept * self.class_weights())
 
     def reweighted(self, class_weights: Floats) -> TrainingSet:
         """The same rows, with each class's weights scaled to the given total."""
@@ -57,6 +64,16 @@ class TrainingSet(NamedTuple):
         return center, np.where(
             scale > np.maximum(1e-11 * abs(center), 1 / MAX_MAGNITUDE), scale, 1
         )
+
+
+def binary_training_set(
+    X: Floats, for_weight: Floats, against_weight: Floats, offset: Floats | None = None
+) -> TrainingSet:
+    """Rows that count both for the second of two classes and against it, as a probability does."""
+    weight = np.append(against_weight, for_weight)
+    target, row = np.divmod(np.flatnonzero(weight), len(X))
+    offset = None if offset is None else offset[row]
+    return TrainingSet(X[row], target, weight[weight > 0], np.arange(2), offset)
 
 
 def checked_training_set(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from hor_classifier.cli import learning_options, options
@@ -12,6 +13,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs(parser)
     parser.add_argument(
         "--output", type=options.user_path, required=True, metavar="YAML", help="model to write"
+    )
+    parser.add_argument(
+        "--from",
+        type=os.path.expanduser,
+        dest="start",
+        metavar="MODEL",
+        help="model to adapt, or none to fit a new one (default: the shipped default; "
+        "none for tables, and with --classifier, --set or --features)",
     )
     parser.add_argument("--classifier", default="logistic", help="(default: logistic)")
     parser.add_argument(
@@ -45,6 +54,7 @@ def run(args: Namespace) -> None:
         simulate=args.simulate,
         seed=args.seed,
         jobs=args.jobs,
+        start=args.start,
     )
     trained = train(inputs, chosen, snapshots=bool(args.report))
     trained.model.save(args.output)

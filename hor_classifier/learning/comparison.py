@@ -15,8 +15,8 @@ from hor_classifier.arrays import Mask
 from hor_classifier.classifiers import create
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples, thin
-from hor_classifier.learning.dataset.extraction import gather_inputs
 from hor_classifier.learning.dataset.folds import make_folds
+from hor_classifier.learning.dataset.loading import load_dataset
 from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_outcomes
 from hor_classifier.learning.evaluation.metrics import class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome
@@ -83,7 +83,7 @@ def compare(
         raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
     for name in classifiers:
         create(name, **options.settings)  # Refuses a bad name or setting before the long work.
-    examples = thin(gather_inputs(inputs, options).examples, COMPARED_ROWS, options.seed)
+    examples = thin(load_dataset(inputs, options).examples, COMPARED_ROWS, options.seed)
     positive = positive_class(examples, options)
     held_out, kind = make_folds(examples, folds)
     each = [replace(options, classifier=name, jobs=1) for name in classifiers]

@@ -21,6 +21,11 @@ class TrainingOptions:
 
     `features` holds feature names, or one of `default`, `single_scan` and `textbook`.
     `positive_class` is `person` where there is such a class, and else the last in sorted order.
+
+    `start` is the model to adapt, or `none` to fit a new one. Left open, it is the shipped default
+    if the inputs are scans and classifier, settings and features are left as they are.
+    `scenes` is how many clips of backgrounds and how many rooms get simulated people.
+    Without `hold_out`, the model is fitted once, to everything, and gets no scores or verdict.
     """
 
     classifier: str = "logistic"
@@ -30,6 +35,9 @@ class TrainingOptions:
     simulate: bool = True
     seed: int = 0
     jobs: int = 1
+    start: str | None = None
+    scenes: tuple[int, int] | None = None
+    hold_out: bool = True
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:

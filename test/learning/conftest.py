@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from hor_classifier.learning.dataset.examples import Examples
-from hor_classifier.learning.dataset.synthetic import simulated_sequences
 from hor_classifier.learning.training import trainer as training
+from hor_classifier.learning.training.trainer import simulate as simulate_scenes
 from hor_classifier.recordings import write_bag
 from hor_classifier.simulation.scenes import simulate
 
@@ -30,11 +30,11 @@ def little_simulation(monkeypatch):
     """Train on a few simulated sequences only. Returns the backgrounds of each call."""
     calls = []
 
-    def first_few(backgrounds, seed, **_):
-        calls.append(backgrounds)
-        return simulated_sequences(backgrounds, seed, clips=4, rooms=2)
+    def first_few(streams, seed, jobs, clips, rooms):
+        calls.append([stream.labelled_frames for stream in streams])
+        return simulate_scenes(streams, seed, jobs, min(clips, 4), min(rooms, 2))
 
-    monkeypatch.setattr(training, "simulated_sequences", first_few)
+    monkeypatch.setattr(training, "simulate", first_few)
     return calls
 
 

@@ -41,7 +41,7 @@ def test_labels_that_are_random_by_block_score_at_chance(random_by_block, write_
     assert compared["roc_auc"]["mean"] == pytest.approx(0.5, abs=0.15)
     assert trained.held_out[0].own.scores("rows")["roc_auc"] < 0.8
     # Leaking inner folds would promise a loss near zero, and calibrate the model to certainty.
-    assert trained.trial.log_loss > 0.6
+    assert trained.model.training["inner_log_loss"] > 0.6
 
 
 def test_the_classifier_that_suits_the_data_comes_first(write_table):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hor_classifier.arrays import Floats, Ints, Mask
+from hor_classifier.classifiers.sampling import thinned_weights
 
 # More rows than this no longer change a model, and this many fit in memory with room to spare.
 MAX_ROWS = 150_000
@@ -27,7 +28,8 @@ def fingerprint(content: bytes) -> str:
 class Source:
     """One input. `fingerprint` hashes its scans or rows, so it outlives renaming and conversion.
 
-    Of the `labels` inside the labelled region, `matched` found a segment.
+    Of the `labels` inside the labelled region, `matched` found a segment. The labelled scans
+    cover about `seconds`.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Source:
     labelled_scans: int = 0
     labels: int = 0
     matched: int = 0
+    seconds: float = 0.0
 
     @property
     def recording(self) -> int:
@@ -82,6 +85,10 @@ class Examples:
         """How many rows of this class the inputs held, before any thinning."""
         return float(self.weights[self.labels == label].sum())
 
+    def weighing(self, total: float) -> Examples:
+        """The same rows, with their weights scaled to this total."""
+        return self.weighted(total / self.weights.sum()) if len(self) else self
+
     def weighted(self, factor: float | Floats) -> Examples:
         return replace(self, weights=self.weights * factor)
 
@@ -90,23 +97,6 @@ def thin(examples: Examples, limit: int = MAX_ROWS, seed: int = 0) -> Examples:
     """Keep about `limit` rows at most, sparing rare classes. Each class keeps its total weight."""
     if len(examples) <= limit:
         return examples
-    random = np.random.default_rng([seed, len(examples)])
-    weights = np.zeros(len(examples))
-    classes = sorted((np.flatnonzero(examples.labels == c) for c in examples.classes), key=len)
-    for done, rows in enumerate(classes):
-        quota = max(1, limit // (len(classes) - done))
-        weights[rows] = _resample(examples.weights[rows], quota, random)
-        limit -= min(quota, len(rows))
+    label = np.unique(examples.labels, return_inverse=True)[1]
+    weights = thinned_weights(label, examples.weights, limit, seed)
     return replace(examples, weights=weights)[weights > 0]
-
-
-def _resample(weights: Floats, quota: int, random: np.random.Generator) -> Floats:
-    """New weights, zero for dropped rows: systematic sampling in proportion to weight."""
-    if len(weights) <= quota:
-        return weights
-    # Shuffled, or a fixed stride could pick the same chair leg from every scan.
-    order = random.permutation(len(weights))
-    step = weights.sum() / quota
-    marks = (np.arange(quota) + random.random()) * step
-    drawn = order[np.searchsorted(np.cumsum(weights[order])[:-1], marks)]
-    return np.asarray(step * np.bincount(drawn, minlength=len(weights)), float)

@@ -1,85 +1,88 @@
-"""Gather examples from recordings and tables, through the same feature code as the detector."""
+"""Examples from recordings and tables, through the detector's own feature code."""
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
+from hor_classifier.arrays import Floats, Points
 from hor_classifier.errors import InputError
-from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import MAX_ROWS, Examples, Source, fingerprint, thin
-from hor_classifier.learning.dataset.feature_sets import choose_features, columns_of
-from hor_classifier.learning.dataset.passers_by import without_passers_by
-from hor_classifier.learning.dataset.streams import Input, Stream, observe
-from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.dataset.labels import NON_PERSON, PERSON, label_segments
+from hor_classifier.learning.dataset.streams import Stream, observe
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.perception.features.extractor import FEATURES, FeatureExtractor
-from hor_classifier.perception.observation import Observation
+from hor_classifier.perception.features.extractor import FeatureExtractor
+from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.segmentation import Segments
 from hor_classifier.perception.settings import Segmentation
-from hor_classifier.recordings import Recording, Table, read_table
+from hor_classifier.recordings import Frame, Table
 
-# Labels of some other scan still land on half as many segments as this, in a cluttered room.
-MIN_MATCHED_SHARE = 0.5
-
-
-class Gathered(NamedTuple):
-    """Examples, with a stream for each of their sources unless those are tables.
-
-    `segmentation` is None unless the inputs are scans.
-    """
-
-    examples: Examples
-    streams: list[Stream]
-    segmentation: Segmentation | None
+# Stamps may freeze or jump, so the seconds between scans are held within those of real scanners.
+_MIN_PERIOD, _MAX_PERIOD = 0.01, 1.0
+# A frame's arrays cost as much memory as a few rows, however few rows they hold.
+_ROWS_A_FRAME = 4
 
 
-def gather_inputs(inputs: Sequence[Input], options: TrainingOptions) -> Gathered:
-    """Gather from a user's inputs, which are all tables, all scans or all recorded features."""
-    tables, streams = split_inputs(inputs)
-    if tables:
-        parts: list[Examples] = []
-        for table in map(read_table, tables):
-            names = parts[0].names if parts else choose_features(options.features, table.names)
-            parts.append(gather_table(table, names, row_limit(len(tables)), options.seed))
-        return Gathered(thin(Examples.join(parts), seed=options.seed), [], None)
+class ExampleBuilder:
+    """Labels each frame's segments, and thins them to about `limit` rows as it goes."""
 
-    firsts = [next(stream.play(lambda frame: frame.scan))[2] for stream in streams]
-    recorded = [first.names for first in firsts if isinstance(first, Observation)]
-    if 0 < len(recorded) < len(streams):
-        raise InputError("give recordings of scans or recordings of features, not both")
-    names = choose_features(options.features, recorded[0] if recorded else FEATURES)
-    segmentation = None if recorded else Segmentation()
-    if segmentation:
-        tasks = [partial(without_passers_by, stream) for stream in streams]
-        streams = run_all(tasks, options.jobs, "looking for passers-by")
-    examples = gather(streams, segmentation, names, options.seed, options.jobs)
-    for source in examples.sources:
-        if source.matched < MIN_MATCHED_SHARE * source.labels:
+    def __init__(self, name: str, names: tuple[str, ...], limit: int, seed: int = 0) -> None:
+        self._name, self._names, self._limit, self._seed = name, names, limit, seed
+        self._digest = hashlib.sha256()
+        self._parts: list[Examples] = []
+        self._load = 0
+        self._scans = self._labelled_scans = self._labels = self._matched = self._stamp_ns = 0
+        self.seconds = 0.0  # of labelled scans so far
+
+    def add(
+        self, number: int, frame: Frame, position: Points, features: Floats, cut: Segments | None
+    ) -> None:
+        """Take the frame's segments: their position, features and, from a scan, their points."""
+        content = frame.scan.ranges if isinstance(frame.scan, Scan) else frame.scan.position.real
+        self._digest.update(np.asarray(content, np.float32).tobytes())
+        period = (frame.scan.stamp_ns - self._stamp_ns) / 1e9 if self._scans else 0.0
+        self._scans, self._stamp_ns = number + 1, frame.scan.stamp_ns
+        if frame.labels is None:
+            return
+        self.seconds += min(max(period, _MIN_PERIOD), _MAX_PERIOD)
+        person, known, labels, matched = label_segments(frame, position, cut)
+        self._labelled_scans += 1
+        self._labels += labels
+        self._matched += matched
+
+        count = int(known.sum())
+        rows = Examples(
+            self._names,
+            features[known],
+            labels=np.where(person[known], PERSON, NON_PERSON),
+            weights=np.ones(count),
+            recording=np.zeros(count, np.int64),
+            moment=np.full(count, float(number)),
+            distance=np.abs(position[known]),
+        )
+        self._parts.append(rows)
+        self._load += count + _ROWS_A_FRAME
+        if self._load > self._limit:
+            self._parts, self._load = [self._thinned()], 0
+
+    def finish(self) -> Examples:
+        if not self._labelled_scans:
             raise InputError(
-                f"{source.name}: only {source.matched} of {source.labels} labels lie on a segment, "
-                "so they cannot belong to these scans; check the scan topic, the labels' frame "
-                "and stamps, and whether they mark people or legs"
+                f"{self._name}: no scan has labels; make some with `hor-classifier label`, "
+                "or give it as a background if nobody is in it"
             )
-    if not len(examples):
-        raise InputError("no segment lies in the labelled region, so there is nothing to learn")
-    return Gathered(examples, streams, segmentation)
+        counts = self._scans, self._labelled_scans, self._labels, self._matched
+        source = Source(self._name, fingerprint(self._digest.digest()), *counts, self.seconds)
+        examples = self._thinned()
+        recording = np.full(len(examples), source.recording)
+        return replace(examples, recording=recording, sources=(source,))
 
-
-def split_inputs(inputs: Sequence[Input]) -> tuple[list[Path], list[Stream]]:
-    """The tables and the recordings among the inputs; exactly one of the two is empty."""
-    tables = [Path(each) for each in inputs if not isinstance(each, Recording | Stream)]
-    streams = [each for each in inputs if isinstance(each, Stream)]
-    streams += Stream.all_of([each for each in inputs if isinstance(each, Recording)])
-    if not inputs:
-        raise InputError("give at least one labelled recording, background recording or table")
-    if tables and streams:
-        raise InputError("give recordings or tables, not both; `features` makes a table of a bag")
-    return tables, streams
+    def _thinned(self) -> Examples:
+        return thin(Examples.join(self._parts), self._limit, self._seed)
 
 
 def row_limit(inputs: int) -> int:
@@ -87,7 +90,7 @@ def row_limit(inputs: int) -> int:
     return min(MAX_ROWS, 3 * MAX_ROWS // inputs)
 
 
-def gather(
+def extract(
     streams: Sequence[Stream],
     segmentation: Segmentation | None,
     names: tuple[str, ...],
@@ -96,11 +99,11 @@ def gather(
 ) -> Examples:
     """The labelled segments of all streams, thinned to at most `MAX_ROWS`."""
     limit = row_limit(len(streams))
-    tasks = [partial(_gather_one, stream, segmentation, names, limit, seed) for stream in streams]
-    return thin(Examples.join(run_all(tasks, jobs, "gathering")), seed=seed)
+    tasks = [partial(_extract_one, stream, segmentation, names, limit, seed) for stream in streams]
+    return thin(Examples.join(run_all(tasks, jobs, "extracting features")), seed=seed)
 
 
-def _gather_one(
+def _extract_one(
     stream: Stream, segmentation: Segmentation | None, names: tuple[str, ...], limit: int, seed: int
 ) -> Examples:
     extractor = FeatureExtractor(segmentation, names) if segmentation else None
@@ -111,7 +114,7 @@ def _gather_one(
     return builder.finish()
 
 
-def gather_table(table: Table, names: tuple[str, ...], limit: int, seed: int = 0) -> Examples:
+def table_examples(table: Table, names: tuple[str, ...], limit: int, seed: int = 0) -> Examples:
     """The labelled rows of a table, thinned to at most `limit`."""
     if table.labels is None or not (labelled := table.labels != "").any():
         raise InputError(f"{table.path}: no row has a class in a column named label")
@@ -132,3 +135,12 @@ def gather_table(table: Table, names: tuple[str, ...], limit: int, seed: int = 0
     weights, distance = np.ones(count), np.full(count, np.nan)
     examples = Examples(names, features, table.labels, weights, recording, moment, distance)
     return thin(replace(examples[labelled], sources=(source,)), limit, seed)
+
+
+def columns_of(names: Sequence[str], available: Sequence[str], where: str) -> list[int]:
+    """Where each of `names` lies among the `available` features."""
+    if missing := [name for name in names if name not in available]:
+        raise InputError(
+            f"{where} lacks the features {', '.join(missing)}; it has {', '.join(available)}"
+        )
+    return [available.index(name) for name in names]

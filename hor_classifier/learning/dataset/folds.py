@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Mask
+from hor_classifier.classifiers.sampling import time_blocks
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples
 
@@ -29,8 +30,8 @@ def make_folds(examples: Examples, count: int) -> Folds:
     recording = np.unique(examples.recording, return_inverse=True)[1]
     ways: dict[str, Callable[[], Ints]] = {
         "whole recordings": lambda: _deal(recording, label, examples.weights, count),
-        "blocks of time": lambda: _blocks(examples.moment, recording, label, count),
-        "blocks of each class": lambda: _blocks(examples.moment, label, label, count),
+        "blocks of time": lambda: time_blocks(examples.moment, recording, label, count),
+        "blocks of each class": lambda: time_blocks(examples.moment, label, label, count),
     }
     for kind, assign in ways.items():
         fold = assign()
@@ -51,7 +52,7 @@ def blocks_of_time(examples: Examples, count: int) -> Ints:
     """Cut all rows, one recording after another, into `count` runs of each class."""
     label = np.unique(examples.labels, return_inverse=True)[1]
     order = np.lexsort((examples.moment, examples.recording)).argsort().astype(float)
-    return _blocks(order, label, label, count)
+    return time_blocks(order, label, label, count)
 
 
 def growing_parts(examples: Examples, steps: int) -> list[Mask]:
@@ -76,13 +77,3 @@ def _deal(recording: Ints, label: Ints, weights: Floats, count: int) -> Ints:
         if filled.min() >= 0.5 / folds:
             return fold[recording]
     return np.zeros_like(recording)
-
-
-def _blocks(moment: Floats, group: Ints, label: Ints, count: int) -> Ints:
-    """Cut each group into `count` runs of moments. Every class counts alike in placing the cuts."""
-    fold = np.zeros(len(moment), np.intp)
-    for rows in (group == index for index in np.unique(group)):
-        when = np.unique(moment[rows], return_inverse=True)[1]
-        mass = np.bincount(when, 1 / np.bincount(label[rows])[label[rows]])
-        fold[rows] = (count * (np.cumsum(mass) - mass / 2) / mass.sum())[when]
-    return fold

@@ -51,6 +51,12 @@ class Stream(NamedTuple):
             streams.append(cls.of(recording, folders))
         return streams
 
+    def first_scan(self) -> Scan | Observation:
+        return next(self.play(lambda frame: frame.scan))[2]
+
+    def labelled_frames(self) -> Iterator[Frame]:
+        return (frame for frame in self.frames() if frame.labels is not None)
+
     def excerpt(self, start: int, stop: int, lead_in: int = 0) -> Stream:
         """Frames `start` to `stop`, after `lead_in` earlier ones as unlabelled history."""
         return self._replace(frames=partial(_excerpt, self.frames, start, stop, lead_in))

@@ -13,7 +13,8 @@ from hor_classifier.arrays import Floats
 from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples
-from hor_classifier.learning.dataset.extraction import gather_table, row_limit, split_inputs
+from hor_classifier.learning.dataset.extraction import row_limit, table_examples
+from hor_classifier.learning.dataset.loading import split_inputs
 from hor_classifier.learning.dataset.streams import Input, Stream
 from hor_classifier.learning.evaluation.metrics import Verdicts, class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome, replay
@@ -52,15 +53,15 @@ class Evaluation:
 
     def scores(self, level: str) -> dict[str, float]:
         """The scores of one of the `levels`."""
-        return self._scores(self.levels[level], self._labelled_scans)
+        return self._scores(self.levels[level], self.labelled_scans)
 
     @property
-    def _labelled_scans(self) -> int:
+    def labelled_scans(self) -> int:
         return sum(source.labelled_scans for source in self.examples.sources)
 
     def results(self) -> dict[str, Any]:
         """Every figure, as plain values."""
-        scans, classes = self._labelled_scans, self.model.classes
+        scans, classes = self.labelled_scans, self.model.classes
         return {
             "name": self.name,
             "classifier": self.model.classifier_name,
@@ -117,7 +118,7 @@ def evaluate(
     tables, streams = split_inputs(inputs)
     limit = row_limit(len(inputs))
     if tables:
-        parts = (gather_table(read_table(path), model.feature_names, limit) for path in tables)
+        parts = (table_examples(read_table(path), model.feature_names, limit) for path in tables)
         return evaluate_outcomes([Outcome(examples) for examples in parts], model, options)
     return evaluate_streams(streams, model, options)
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from hor_classifier.arrays import Floats, Ints
 from hor_classifier.detector import Detector
-from hor_classifier.learning.dataset.builder import ExampleBuilder
 from hor_classifier.learning.dataset.examples import Examples
+from hor_classifier.learning.dataset.extraction import ExampleBuilder
 from hor_classifier.learning.dataset.labels import Matches, match_people, people_of
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.evaluation.metrics import CALIBRATED_ABOVE, Verdicts
@@ -28,8 +28,6 @@ from hor_classifier.result import Result
 
 # Errors come in runs, so scores vary as if each block of this many seconds were one sample.
 BLOCK_SECONDS = 5.0
-# Stamps may freeze or jump, so the time between scans is held within that of real scanners.
-_SCAN_PERIODS = 0.01, 1.0
 
 
 class Outcome(NamedTuple):
@@ -56,7 +54,6 @@ def replay(
     counter = TrackCounter(options.min_probability, options.match_distance)
     reel = Reel(max_snapshots) if options.snapshots else None
     rows, scan_blocks = array("d"), array("q")  # Small arrays would take far more memory.
-    seconds, previous_ns = 0.0, None
     for number, frame, result in stream.play(partial(detect, detector)):
         segments, people = result.segments, result.people
         builder.add(number, frame, segments.position, segments.features, result.cut)
@@ -65,9 +62,7 @@ def replay(
             _record(reel, number, frame, result, matches, options.min_probability)
         if frame.labels is None:
             continue
-        if previous_ns is not None:
-            seconds += _period(frame.scan.stamp_ns - previous_ns)
-        block, previous_ns = int(seconds / BLOCK_SECONDS), frame.scan.stamp_ns
+        block = int(builder.seconds / BLOCK_SECONDS)
         scan_blocks.append(block)
         rows.frombytes(_verdict_rows(people, matches, block).tobytes())
         if model.tracking and counter.has_ids:
@@ -83,10 +78,6 @@ def replay(
         np.bincount(scan_blocks),
         counter.finish() if model.tracking and counter.has_ids else None,
     )
-
-
-def _period(step_ns: int) -> float:
-    return min(max(step_ns / 1e9, _SCAN_PERIODS[0]), _SCAN_PERIODS[1])
 
 
 def _verdict_rows(people: People, matches: Matches, block: int) -> Floats:

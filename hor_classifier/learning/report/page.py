@@ -9,14 +9,13 @@ from pathlib import Path
 from string import Template
 
 from hor_classifier.files import atomic_output
-from hor_classifier.learning.curve import CurvePoint, learning_curve
 from hor_classifier.learning.evaluation import Evaluation, summary
 from hor_classifier.learning.report import score_plots
 from hor_classifier.learning.report.feature_plots import Explanation
 from hor_classifier.learning.report.plotting import Drawing, render
 from hor_classifier.learning.report.scenes import scenes_json
 from hor_classifier.learning.text import Section, format_cell
-from hor_classifier.learning.training.trained import Trained
+from hor_classifier.learning.training.trained import CurvePoint, Trained
 
 
 def write_report(path: str | Path, evaluation: Evaluation) -> None:
@@ -27,7 +26,7 @@ def write_report(path: str | Path, evaluation: Evaluation) -> None:
 def write_training_report(path: str | Path, trained: Trained) -> None:
     """Write the page for the held-out data, with the account of training and a learning curve."""
     held_out = trained.held_out[-1]
-    curve = learning_curve(trained.examples, trained.options, trained.trial)
+    curve = trained.learning_curve()
     account = escape(" ".join([trained.method(), *trained.warnings()]))
     training = f"<h2>Training</h2><p>{account}</p>{_tables(trained.sections())}"
     _write(Path(path), f"Held-out scores: {held_out.name}", held_out.own, training, curve)

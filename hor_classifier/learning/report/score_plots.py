@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from hor_classifier.arrays import Floats
-from hor_classifier.learning.curve import CurvePoint
 from hor_classifier.learning.evaluation.metrics import Verdicts, reliability, score
 from hor_classifier.learning.report.plotting import OTHER, POSITIVE, SECOND
+from hor_classifier.learning.training.trained import CurvePoint
 
 Levels = Mapping[str, Verdicts]
 

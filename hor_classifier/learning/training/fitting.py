@@ -13,7 +13,7 @@ from hor_classifier.arrays import Mask
 from hor_classifier.classifiers import create
 from hor_classifier.classifiers.training_set import MAX_CLASSES
 from hor_classifier.errors import InputError
-from hor_classifier.learning.dataset.examples import Examples, thin
+from hor_classifier.learning.dataset.examples import Examples, Source, thin
 from hor_classifier.learning.dataset.folds import make_folds
 from hor_classifier.learning.dataset.labels import PERSON
 from hor_classifier.learning.evaluation.metrics import class_log_loss
@@ -23,6 +23,8 @@ from hor_classifier.learning.training.calibration import fit_calibration
 from hor_classifier.model import Model
 
 INNER_FOLDS = 3
+# Of each kind, real rows enough to calibrate on.
+MIN_REAL_ROWS = 200
 # Enough rows to rank settings and to calibrate, and few enough to try them all in seconds.
 SEARCH_ROWS = 12_000
 # The cost of a quadratic fit grows with the fourth power of this; past it, one must be asked for.
@@ -42,13 +44,22 @@ class Trial(NamedTuple):
     log_loss: float = np.nan
 
 
-def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Trial]:
-    """Choose settings, fit and calibrate, looking at nothing but `examples`."""
+def fit_model(
+    examples: Examples, options: TrainingOptions, real: Sequence[Source] = ()
+) -> tuple[Model, Trial]:
+    """Choose settings, fit and calibrate, looking at nothing but `examples`.
+
+    The simulator poses harder cases than buildings do, and would leave a model timid. So the rows
+    of the `real` sources alone are calibrated on, if they are enough.
+    """
     options = replace(options, positive_class=positive_class(examples, options))
     sample = thin(examples, SEARCH_ROWS, options.seed)
     folds = make_folds(sample, INNER_FOLDS).held_out
     grid = [Trial(settings, len(examples)) for settings in candidates(options, len(examples.names))]
-    tasks = [partial(_try, sample, folds, options, trial) for trial in grid]
+    is_real = np.isin(sample.recording, [source.recording for source in real])
+    kinds = np.bincount(sample.labels[is_real] == options.positive_class, minlength=2)
+    calibrating = is_real | (kinds.min() < MIN_REAL_ROWS)
+    tasks = [partial(_try, sample, folds, calibrating, options, trial) for trial in grid]
     results = run_all(tasks, options.jobs, "choosing settings")
     trials = [result for result in results if isinstance(result, Trial)]
     if not trials:
@@ -59,7 +70,7 @@ def fit_model(examples: Examples, options: TrainingOptions) -> tuple[Model, Tria
 
 def fit_classifier(examples: Examples, options: TrainingOptions, trial: Trial) -> Model:
     """A model of segments alone, with the settings and calibration of `trial`."""
-    examples = examples.weighted(trial.total_weight / float(examples.weights.sum()))
+    examples = examples.weighing(trial.total_weight)
     classes, target = np.unique(examples.labels, return_inverse=True)
     classifier = create(options.classifier, **trial.settings)
     classifier.fit(examples.features, target, sample_weight=examples.weights)
@@ -99,7 +110,11 @@ def positive_class(examples: Examples, options: TrainingOptions) -> str:
 
 
 def _try(
-    examples: Examples, folds: Sequence[Mask], options: TrainingOptions, trial: Trial
+    examples: Examples,
+    folds: Sequence[Mask],
+    calibrating: Mask,
+    options: TrainingOptions,
+    trial: Trial,
 ) -> Trial | InputError:
     """Cross-validate and calibrate a trial, or say why its settings do not suit the examples."""
     try:
@@ -110,12 +125,14 @@ def _try(
     for model, held in zip(models, folds, strict=True):
         log_odds[held] = model.log_odds(examples.features[held])
     truth = examples.labels == options.positive_class
-    scale, offset = fit_calibration(log_odds, truth, examples.weights)
+    scale, offset = fit_calibration(
+        log_odds[calibrating], truth[calibrating], examples.weights[calibrating]
+    )
 
     posteriors = np.empty((len(examples), len(models[0].classes)))
     for model, held in zip(models, folds, strict=True):
         posteriors[held] = model.posteriors(
             examples.features[held], scale * log_odds[held] + offset
         )
-    log_loss = class_log_loss(examples, posteriors, models[0].classes)
+    log_loss = class_log_loss(examples[calibrating], posteriors[calibrating], models[0].classes)
     return trial._replace(calibration=(scale, offset), log_loss=log_loss)

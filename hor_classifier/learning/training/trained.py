@@ -3,41 +3,58 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hor_classifier import __version__
-from hor_classifier.learning.dataset.examples import Examples
-from hor_classifier.learning.evaluation import Evaluation
+from hor_classifier.learning.dataset.examples import Examples, thin
+from hor_classifier.learning.dataset.folds import growing_parts, hold_out
+from hor_classifier.learning.evaluation.evaluator import classify_rows
+from hor_classifier.learning.evaluation.metrics import class_log_loss
 from hor_classifier.learning.evaluation.summary import HEADLINE, score_table
-from hor_classifier.learning.options import TrainingOptions, format_settings
+from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.learning.text import Cell, Section, paragraphs
-from hor_classifier.learning.training.fitting import Trial, candidates
+from hor_classifier.learning.training.verdict import HeldOut
 from hor_classifier.model import Model
 
-CLEARLY_WORSE = 0.05
+CURVE_STEPS, CURVE_ROWS = 6, 36_000
 
 
-class HeldOut(NamedTuple):
-    """How the new model, and for scans the shipped one, did on data kept out of the fit."""
+class CurvePoint(NamedTuple):
+    """The log loss of a fit to `rows` examples. A wide gap between the two is overfitting."""
 
-    name: str
-    own: Evaluation
-    shipped: Evaluation | None = None
+    rows: int
+    seen: float
+    unseen: float
+
+
+class Method(NamedTuple):
+    """How a classifier is fitted to examples: as a function, in a sentence, and for its file."""
+
+    fit: Callable[[Examples], Model]
+    description: str
+    record: Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """`real` are the user's own examples; `examples` are all that the classifier was fitted to."""
+    """`real` are the user's own examples, and `examples` all that `fitting` was given.
+
+    `verdict` says which model to use; only scans get one. Where an adapted model was no better,
+    `is_start` is set and `model` is the one that it started from.
+    """
 
     model: Model
     options: TrainingOptions
-    trial: Trial
+    fitting: Method
     real: Examples
     simulated: Examples | None
     examples: Examples
     held_out_kind: str
     held_out: list[HeldOut]
+    verdict: str
+    is_start: bool
 
     def summary(self) -> str:
         return paragraphs([*self.sections(), self.method(), *self.warnings()])
@@ -52,30 +69,61 @@ class Trained:
             ]
             found.insert(0, Section("Recordings", [header, *rows]))
         for name, own, shipped in self.held_out:
-            scores = {}
-            for level in own.levels:
-                scores[f"{level}, this model"] = own.scores(level)
-                if shipped:
-                    scores[f"{level}, shipped default"] = shipped.scores(level)
+            scores = {
+                f"{level}, {each.name}": each.scores(level)
+                for level in own.levels
+                for each in filter(None, (own, shipped))
+            }
             found.append(score_table(f"Held-out scores: {name}", scores))
         return found
 
     def method(self) -> str:
-        model = self.model
-        tried = len(candidates(self.options, len(model.feature_names)))
-        classifier = f"{model.classifier_name} {format_settings(self.trial.settings)}".strip()
-        chosen = f", the best of {tried} settings on inner folds" if tried > 1 else ""
+        if not self.held_out:
+            return self.fitting.description
         return (
-            f"Fitted {classifier} to {len(model.feature_names)} features{chosen}.\n"
-            f"Scored for the class {model.positive_class} at probability 0.5, on held-out "
-            f"{self.held_out_kind}; then refitted to everything."
+            f"{self.fitting.description}\nScored for the class {self.model.positive_class} at "
+            f"probability 0.5, on held-out {self.held_out_kind}"
+            + ("." if self.is_start else "; then refitted to everything.")
         )
 
     def warnings(self) -> list[str]:
-        name, own, shipped = self.held_out[-1]
-        if shipped and own.scores("people")["f1"] < shipped.scores("people")["f1"] - CLEARLY_WORSE:
-            return [f"The shipped default has the better F1 on {name}; consider keeping it."]
-        return []
+        """The verdict, and what came of it."""
+        kept = " The file holds that model, unchanged." * self.is_start
+        return [self.verdict + kept] if self.verdict else []
+
+    def learning_curve(self) -> list[CurvePoint]:
+        """The loss on seen and on unseen examples, as the examples grow in number."""
+        examples = thin(self.examples, CURVE_ROWS, self.options.seed)
+        held, _ = hold_out(examples)
+        fitting, unseen = examples[~held], examples[held]
+        points = []
+        for rows in growing_parts(fitting, CURVE_STEPS):
+            model = self.fitting.fit(seen := fitting[rows])
+            points.append(CurvePoint(len(seen), _loss(model, seen), _loss(model, unseen)))
+        return points
+
+    def provenance(self) -> dict[str, Any]:
+        """What the model file says of its training. It holds no date, so rebuilds are identical."""
+        inherited = self.model.training
+        if self.is_start:
+            return {**inherited, "verdict": self.verdict}
+        fingerprints = [source.fingerprint for source in self.real.sources]
+        record = {
+            "version": __version__,
+            "inputs": [source.name for source in self.real.sources],
+            "fingerprints": [*fingerprints, *inherited.get("fingerprints", ())],
+            **self.fitting.record,
+            "seed": self.options.seed,
+            "simulated": self.simulated is not None,
+            "rows": len(self.examples),
+        }
+        for _, evaluation, _ in self.held_out[:1]:
+            record["held_out"] = self.held_out_kind
+            for level in evaluation.levels:
+                scores = evaluation.scores(level)
+                defined = (key for key in HEADLINE if not math.isnan(scores.get(key, math.nan)))
+                record |= {f"{level}_{key}": round(scores[key], 4) for key in defined}
+        return record | ({"verdict": self.verdict} if self.verdict else {})
 
     def _examples(self) -> Section:
         sets = {"yours": self.real}
@@ -88,21 +136,5 @@ class Trained:
         return Section("Examples", [["", *sets], *rows])
 
 
-def provenance(trained: Trained) -> dict[str, Any]:
-    """What the model file says of its training. It holds no date, so rebuilds are identical."""
-    record = {
-        "version": __version__,
-        "inputs": [source.name for source in trained.real.sources],
-        "fingerprints": [source.fingerprint for source in trained.real.sources],
-        "settings": format_settings(trained.trial.settings),
-        "seed": trained.options.seed,
-        "simulated": trained.simulated is not None,
-        "rows": len(trained.examples),
-        "held_out": trained.held_out_kind,
-    }
-    evaluation = trained.held_out[0].own
-    for level in evaluation.levels:
-        scores = evaluation.scores(level)
-        defined = (key for key in HEADLINE if not math.isnan(scores.get(key, math.nan)))
-        record.update({f"{level}_{key}": round(scores[key], 4) for key in defined})
-    return record
+def _loss(model: Model, examples: Examples) -> float:
+    return class_log_loss(examples, classify_rows(model, examples.features)[1], model.classes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,83 +12,148 @@ import numpy as np
 from hor_classifier.classifiers import create
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples, thin
-from hor_classifier.learning.dataset.extraction import gather, gather_inputs
+from hor_classifier.learning.dataset.extraction import extract
 from hor_classifier.learning.dataset.labels import PERSON
-from hor_classifier.learning.dataset.split import Part, split
-from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT, simulated_sequences
-from hor_classifier.learning.evaluation.evaluator import (
-    Evaluation,
-    EvaluationOptions,
-    evaluate_outcomes,
-    evaluate_streams,
+from hor_classifier.learning.dataset.loading import Dataset, load_dataset
+from hor_classifier.learning.dataset.streams import Input, Stream
+from hor_classifier.learning.dataset.synthetic import (
+    CLIPS,
+    NON_PERSON_WEIGHT,
+    ROOMS,
+    simulated_sequences,
 )
+from hor_classifier.learning.evaluation.evaluator import evaluate, evaluate_outcomes
 from hor_classifier.learning.evaluation.replay import Outcome
-from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.options import EvaluationOptions, TrainingOptions, format_settings
 from hor_classifier.learning.parallel import run_all
-from hor_classifier.learning.training.fitting import fit_classifier, fit_model
+from hor_classifier.learning.training import adaptation
+from hor_classifier.learning.training.fitting import (
+    candidates,
+    fit_classifier,
+    fit_model,
+    positive_class,
+)
 from hor_classifier.learning.training.people_fit import fit_people_stages
-from hor_classifier.learning.training.trained import HeldOut, Trained, provenance
+from hor_classifier.learning.training.trained import Method, Trained
+from hor_classifier.learning.training.verdict import HeldOut, Verdict, judge
 from hor_classifier.model import Model
 from hor_classifier.perception.features.motion import MOTION_FEATURES
 from hor_classifier.perception.settings import Grouping, Segmentation
 from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.recordings import Recording
 
-__all__ = ["Trained", "TrainingOptions", "add_people_stages", "blend", "simulate", "train"]
-
-MAX_REAL_WEIGHT = 2.5  # of one real row, against one simulated
+# Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
+LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
+MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
+TEST_CLIPS = 16  # of held-out scans that get simulated people
 
 
 def train(
-    inputs: Sequence[Recording | Path], options: TrainingOptions, snapshots: bool = False
+    inputs: Sequence[Input], options: TrainingOptions | None = None, snapshots: bool = False
 ) -> Trained:
-    """Fit a model to four fifths of the inputs, score it on the rest, then refit it to all.
+    """Fit a model to four fifths of the inputs, judge it on the rest, then refit it to all.
 
     `snapshots` keeps held-out scans for a report.
     """
+    options = options or TrainingOptions()
     _check(inputs, options)
-    real = gather_inputs(inputs, options)
-    fitting, testing, kind = split(real)
+    start = adaptation.starting_model(inputs, options)
+    real = load_dataset(inputs, options, start)
+    fitting, testing, kind = real.split() if options.hold_out else (real, None, "")
 
     scenes, simulated = [], None
     if options.simulate and real.segmentation:
-        scenes = simulate(fitting.streams, options.seed, options.jobs)
+        amounts = options.scenes or (adaptation.SCENES if start else (CLIPS, ROOMS))
+        scenes = simulate(fitting.streams, options.seed, options.jobs, *amounts)
         names = real.examples.names
-        simulated = gather(scenes, real.segmentation, names, options.seed, options.jobs)
+        simulated = extract(scenes, real.segmentation, names, options.seed, options.jobs)
 
-    model, trial = fit_model(blend(fitting.examples, simulated, options.seed), options)
-    if real.streams:
-        # The scenes hold the backgrounds already; counting those twice would make people rare.
-        labelled = [stream for stream in fitting.streams if not (scenes and stream.background)]
-        model = add_people_stages(model, real.segmentation, labelled + scenes)
-    held_out = _test(model, testing, options, snapshots)
+    if start:
+        model, method = _adapt(start, fitting, simulated, options)
+    else:
+        model, method = _fit(fitting, scenes, simulated, options)
+    held_out = _test(model, start, testing, options, snapshots) if testing else []
+    verdict = Verdict(True, "")
+    if held_out and held_out[0].shipped:
+        verdict = judge(held_out[0], held_out[-1])
 
-    everything = blend(real.examples, simulated, options.seed)
-    refitted = fit_classifier(everything, options, trial)
-    model = replace(model, classifier=refitted.classifier, prior=refitted.prior)
+    examples = real.examples if start else blend(real.examples, simulated, options.seed)
+    is_start = bool(start) and not verdict.is_better
+    if start and is_start:
+        model = start
+    elif testing:
+        refitted = method.fit(examples)
+        model = replace(model, classifier=refitted.classifier, prior=refitted.prior)
 
-    trained = Trained(model, options, trial, real.examples, simulated, everything, kind, held_out)
-    return replace(trained, model=replace(model, training=provenance(trained)))
+    data = real.examples, simulated, examples
+    trained = Trained(model, options, method, *data, kind, held_out, verdict.sentence, is_start)
+    return replace(trained, model=replace(model, training=trained.provenance()))
 
 
-def simulate(streams: Sequence[Stream], seed: int, jobs: int = 1, **amounts: int) -> list[Stream]:
-    """Simulated people, in simulated rooms and in the backgrounds among `streams`."""
-    backgrounds = [stream.frames for stream in streams if stream.background]
-    sequences = enumerate(simulated_sequences(backgrounds, seed, **amounts), 1)
-    tasks = [Stream(f"simulation {number}", frames).in_memory for number, frames in sequences]
+def simulate(
+    streams: Sequence[Stream], seed: int, jobs: int, clips: int, rooms: int
+) -> list[Stream]:
+    """Simulated people, in `clips` of the backgrounds among `streams` and in simulated `rooms`."""
+    backgrounds = [stream.labelled_frames for stream in streams if stream.background]
+    sequences = simulated_sequences(backgrounds, seed, clips, rooms)
+    names = ["clip"] * (len(sequences) - rooms) + ["room"] * rooms
+    tasks = [Stream(name, frames).in_memory for name, frames in zip(names, sequences, strict=True)]
     scenes = run_all(tasks, jobs, "simulating")
     # A clip of a background may hold no usable scan.
     return [scene for scene in scenes if any(scene.frames())]
 
 
 def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
-    """Join the two. Real rows weigh a quarter at most, or empty rooms would drown people."""
+    """Join the two, with real recordings of people and of nobody each held to their share."""
     if simulated is None:
         return real
     simulated = simulated.weighted(np.where(simulated.labels == PERSON, 1, NON_PERSON_WEIGHT))
-    factor = min(MAX_REAL_WEIGHT, float(simulated.weights.sum() / real.weights.sum()) / 3)
-    return thin(Examples.join([real.weighted(factor), simulated]), seed=seed)
+    has_people = np.isin(real.recording, real.recording[real.labels == PERSON])
+    kinds = (real[has_people], LABELLED_SHARE), (real[~has_people], BACKGROUND_SHARE)
+    total = simulated.weights.sum() / (1 - sum(share for rows, share in kinds if len(rows)))
+    parts = [
+        rows.weighing(min(share * total, MAX_REAL_WEIGHT * rows.weights.sum()))
+        for rows, share in kinds
+    ]
+    return thin(Examples.join([*parts, simulated]), seed=seed)
+
+
+def _adapt(
+    start: Model, real: Dataset, simulated: Examples | None, options: TrainingOptions
+) -> tuple[Model, Method]:
+    if simulated is None:
+        positive_class(real.examples, options)  # Refuses examples of one class.
+    else:
+        # In a clip, what is no person is the user's furniture, about which the start may be wrong.
+        rooms = [source.recording for source in simulated.sources if source.name == "room"]
+        simulated = simulated[np.isin(simulated.recording, rooms) | (simulated.labels == PERSON)]
+    method = Method(
+        partial(adaptation.adapt, start, simulated),
+        f"Adapted {_rival_name(options)}, keeping its calibration and its way of finding people.",
+        {"start": Path(options.start or "default").name},
+    )
+    return method.fit(real.examples), method
+
+
+def _fit(
+    real: Dataset, scenes: Sequence[Stream], simulated: Examples | None, options: TrainingOptions
+) -> tuple[Model, Method]:
+    examples = blend(real.examples, simulated, options.seed)
+    model, trial = fit_model(examples, options, real.examples.sources)
+    if real.streams:
+        # The scenes hold the backgrounds already; counting those twice would make people rare.
+        labelled = [stream for stream in real.streams if not (scenes and stream.background)]
+        model = add_people_stages(model, real.segmentation, [*labelled, *scenes])
+
+    settings, features = format_settings(trial.settings), len(examples.names)
+    tried = len(candidates(options, features))
+    classifier = f"{options.classifier} {settings}".strip()
+    chosen = f", the best of {tried} settings on inner folds" if tried > 1 else ""
+    return model, Method(
+        partial(fit_classifier, options=options, trial=trial),
+        f"Fitted {classifier} to {features} features{chosen}.",
+        {"settings": settings, "inner_log_loss": round(trial.log_loss, 4)},
+    )
 
 
 def add_people_stages(
@@ -99,29 +165,41 @@ def add_people_stages(
     return fit_people_stages(model, streams)
 
 
-def _check(inputs: Sequence[Recording | Path], options: TrainingOptions) -> None:
+def _check(inputs: Sequence[Input], options: TrainingOptions) -> None:
     """Refuse bad options before the long work."""
     create(options.classifier, **options.settings)
-    has_recordings = any(isinstance(each, Recording) for each in inputs)
+    has_recordings = any(isinstance(each, Recording | Stream) for each in inputs)
     if has_recordings and (options.positive_class or PERSON).lower() != PERSON:
         raise InputError(f"the positive class of recordings is always {PERSON}")
 
 
-def _test(model: Model, part: Part, options: TrainingOptions, snapshots: bool) -> list[HeldOut]:
-    scoring = EvaluationOptions(jobs=options.jobs)
+def _rival_name(options: TrainingOptions) -> str:
+    is_usual = (options.start or "none").lower() in ("none", "default")
+    return "the shipped default" if is_usual else Path(options.start or "").name
+
+
+def _test(
+    model: Model, start: Model | None, part: Dataset, options: TrainingOptions, snapshots: bool
+) -> list[HeldOut]:
+    """The user's own data first, and last whatever has people to find."""
+    scoring = EvaluationOptions(snapshots=snapshots, jobs=options.jobs)
     if not part.streams:
-        return [HeldOut("your rows", evaluate_outcomes([Outcome(part.examples)], model, scoring))]
+        own = evaluate_outcomes([Outcome(part.examples)], model, scoring)
+        return [HeldOut("your rows", replace(own, name="this model"))]
+    models = {"this model": model}
+    if model.segmentation:
+        models[_rival_name(options)] = start or Model.load()
 
-    def test_on(name: str, streams: Sequence[Stream]) -> HeldOut:
-        shipped: Evaluation | None = None
-        if model.segmentation:
-            shipped = evaluate_streams(streams, Model.load("default"), scoring)
-        own = evaluate_streams(streams, model, replace(scoring, snapshots=snapshots))
-        return HeldOut(name, own, shipped)
+    def test_on(title: str, streams: Sequence[Stream]) -> HeldOut:
+        found = [
+            replace(evaluate(streams, each, scoring), name=name) for name, each in models.items()
+        ]
+        return HeldOut(title, *found)
 
-    held_out = [test_on("your recordings", part.replays)]
-    if options.simulate and model.segmentation and not part.examples.count(PERSON):
+    held_out = [test_on("your recordings", part.streams)]
+    if model.segmentation and not part.examples.count(PERSON):
         # Without real people, only simulated ones can show that recall has not been lost.
-        simulated = simulate(part.streams, options.seed + 1, options.jobs, clips=10, rooms=8)
+        empty = [stream._replace(background=True) for stream in part.streams]
+        simulated = simulate(empty, options.seed + 1, options.jobs, TEST_CLIPS, rooms=0)
         held_out.append(test_on("simulated people", simulated))
     return held_out

@@ -25,7 +25,7 @@ def test_one_bag_with_people_and_one_without_give_a_working_model(people_bag, em
     assert model.feature_names == Model.load().feature_names
     assert model.training["inputs"] == ["people", "empty"]
     assert model.training["people_average_precision"] > 0.5
-    assert "people, shipped default" in trained.summary()
+    assert "people, the shipped default" in trained.summary()
     assert evaluate([Recording(people_bag)], model).scores("people")["average_precision"] > 0.8
 
 
@@ -60,7 +60,8 @@ def test_textbook_features_give_a_model_without_history(people_bag):
     assert model.feature_names == TEXTBOOK_FEATURES
     assert model.grouping
     assert not model.tracking
-    assert "shipped default has the better F1" in trained.summary()
+    assert trained.verdict.startswith("Keep the shipped default")
+    assert trained.verdict in trained.summary()
 
 
 def test_recorded_features_give_a_model_for_features(people_bag, monkeypatch):
@@ -91,7 +92,7 @@ def test_a_curved_boundary_gets_a_curved_basis_with_calibrated_odds(write_table)
     a, b, luck = np.random.default_rng(0).uniform(-1, 1, (3, 3000))
     chance = 1 / (1 + np.exp(-8 * a * b))
     trained = train([write_table(a=a, b=b, label=1 * (abs(luck) < chance))], TrainingOptions())
-    assert trained.trial.settings["basis"] == "quadratic"
+    assert trained.model.classifier.basis == "quadratic"
     assert trained.model.log_odds(np.array([[0.5, 0.5]])) == pytest.approx(2, abs=0.3)
 
 
@@ -99,7 +100,7 @@ def test_hours_of_background_do_not_drown_the_simulated_people(make_examples):
     real = make_examples(["non_person"] * 100).weighted(10_000)
     blended = blend(real, make_examples(["person"] * 20 + ["non_person"] * 80), seed=0)
     simulated = 20 + 80 * NON_PERSON_WEIGHT
-    assert blended.count("person") / blended.weights.sum() == pytest.approx(0.75 * 20 / simulated)
+    assert blended.count("person") / blended.weights.sum() == pytest.approx(0.85 * 20 / simulated)
 
 
 @pytest.mark.parametrize(
