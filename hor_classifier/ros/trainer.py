@@ -34,6 +34,7 @@ class TrainerSettings:
     region: str = parameter(
         "", "Where labels are complete, as FROM,TO[,FAR[,NEAR]] in degrees and metres."
     )
+    start: str = parameter("", "As train --from: the model to adapt, or none.")
     classifier: str = parameter(DEFAULTS.classifier, "The classifier to fit.")
     settings: tuple[str, ...] = parameter(
         (), "Classifier settings to fix, each as NAME=VALUE. Training chooses the others."
@@ -55,6 +56,7 @@ class TrainerSettings:
             simulate=self.simulate,
             seed=self.seed,
             jobs=self.jobs,
+            start=self.start or None,
         )
 
 
