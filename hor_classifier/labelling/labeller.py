@@ -16,11 +16,15 @@ from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings.frames import Frame, Label
 
 MIN_WALK = 0.8  # m: more than swaying, or than a track slides along one piece of furniture
+STEP = 0.25  # m
+MAX_RATTLE = 0.1  # m by which a track on a part of the robot usually strays
 MIN_SIGHTINGS = 4
 SAME_PERSON = 0.45  # m between what the two directions found
 UNSEEN_LOG_ODDS = -2.0  # what a direction counts for where it follows nothing
 LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
 BELIEF = 0.0
+SURE_LOG_ODDS = 2.0
+FAINT_LOG_ODDS = -3.0  # as someone looks who is far off, or glimpsed between furniture
 
 
 class _Sighting(NamedTuple):
@@ -28,6 +32,7 @@ class _Sighting(NamedTuple):
     place: complex
     log_odds: float
     walks: bool
+    moves: bool
 
 
 @dataclass
@@ -73,7 +78,7 @@ def label_recording(
             log_odds = sum(each.log_odds for each in group) + UNSEEN_LOG_ODDS * (2 - len(group))
             if len(walking) == 2 or (walking and log_odds > 0):
                 found.append((number, place, [each.trail for each in walking]))
-            elif walking:
+            elif any(each.moves for each in group):
                 labelling.suspects[number].append(place)
             elif log_odds > 0:
                 labelling.lookalikes[number].append(place)
@@ -100,14 +105,36 @@ def _walks(trail: Trail) -> bool:
     return math.hypot(np.ptp(path.real), np.ptp(path.imag)) >= needed
 
 
+def _moves(trail: Trail) -> bool:
+    """Whether it surely ended up elsewhere, and looked faintly like a person."""
+    distance = abs(trail.ground[-1] - trail.ground[0]) * trail.grounded.mean()
+    return bool(distance >= MIN_WALK and trail.log_odds.mean() > FAINT_LOG_ODDS)
+
+
+def _is_carried(trail: Trail) -> bool:
+    """Whether it kept its place by the scanner while it travelled, and is not plainly an escort."""
+    if trail.log_odds.mean() > SURE_LOG_ODDS:
+        return False
+    footprint, places = trail.ground[0], [trail.places[0]]
+    for ground, place in zip(trail.ground.tolist(), trail.places.tolist(), strict=True):
+        if abs(ground - footprint) > STEP:
+            footprint = ground
+            places.append(place)
+    usual = complex(np.median(np.real(places)), np.median(np.imag(places)))
+    return bool(np.median(np.abs(np.subtract(places, usual))) < MAX_RATTLE)
+
+
 def _by_scan(trails: list[Trail]) -> dict[int, list[_Sighting]]:
     sightings: defaultdict[int, list[_Sighting]] = defaultdict(list)
     for trail in trails:
         walks = _walks(trail)
+        moves = walks or _moves(trail)
+        if moves and _is_carried(trail):
+            walks = moves = False
         columns = trail.scans.tolist(), trail.places.tolist(), trail.log_odds.tolist()
         for number, place, log_odds in zip(*columns, strict=True):
-            if walks or log_odds > UNSEEN_LOG_ODDS:
-                sightings[number].append(_Sighting(trail, place, log_odds, walks))
+            if moves or log_odds > UNSEEN_LOG_ODDS:
+                sightings[number].append(_Sighting(trail, place, log_odds, walks, moves))
     return sightings
 
 

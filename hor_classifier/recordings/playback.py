@@ -4,24 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError, ModelError
+from hor_classifier.perception.cloud import observation_from_cloud
+from hor_classifier.perception.map_prior import Occupancy, occupancy_of
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.scored import People
-from hor_classifier.perception.transforms import ODOM_FRAME
-from hor_classifier.recordings.bag.reader import Bag, Topic, open_bag, warn_once
+from hor_classifier.perception.transforms import ODOM_FRAME, TransformBuffer
+from hor_classifier.recordings.bag.reader import (
+    LASER_SCAN,
+    Bag,
+    Converter,
+    Record,
+    Topic,
+    is_static,
+    links_of,
+    listing,
+    open_bag,
+    warn_once,
+)
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.recordings.inputs import Recording
 from hor_classifier.recordings.labels.pairing import Placed, paired_labels
 from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
 from hor_classifier.result import Result
+
+MAP = "nav_msgs/msg/OccupancyGrid"
 
 T = TypeVar("T")
 
@@ -39,7 +55,7 @@ def read_frames(recording: Recording, require_labels: bool = True) -> Iterator[F
         ids = any(label.id is not None for label in everyone)
         hidden = ids or any(label.hidden for label in everyone)
         velocities = any(label.velocity is not None for label in everyone)
-        for number, frame in _scans(bag, topic, recording):
+        for number, frame in scans_in(bag, topic, recording):
             region = recording.region
             if number in doubts:
                 region = replace(region, holes=tuple(label.place for label in doubts[number]))
@@ -52,7 +68,7 @@ def read_unlabelled(recording: Recording) -> Iterator[Frame]:
     """Stream every scan of a recording, without labels."""
     with open_bag(recording.bag) as bag:
         topic = bag.scan_topic(recording.scan_topic)
-        for _, frame in _scans(bag, topic, recording):
+        for _, frame in scans_in(bag, topic, recording):
             yield frame
 
 
@@ -66,8 +82,8 @@ def play(
     frames: Iterable[Frame], name: str, process: Callable[[Frame], T]
 ) -> Iterator[tuple[int, Frame, T]]:
     """Number and process each frame. Like the node, skip a scan that cannot be used."""
-    skipped, count, reason = 0, 0, "it holds no scans"
-    for count, frame in enumerate(frames, 1):
+    skipped, number, reason = 0, -1, "it holds no scans"
+    for number, frame in enumerate(frames):
         try:
             output = process(frame)
         except ModelError:
@@ -75,8 +91,8 @@ def play(
         except InputError as error:
             skipped, reason = skipped + 1, str(error)
             continue
-        yield count - 1, frame, output
-    if skipped == count:
+        yield number, frame, output
+    if skipped == number + 1:
         raise InputError(f"{name}: {reason}")
     if skipped:
         warn_once(f"{name}: skipped {skipped} scans: {reason}")
@@ -105,14 +121,66 @@ def _move(people: People, pose: Pose) -> None:
     people.yaw[:] = np.angle(pose.rotate(np.cos(people.yaw) + 1j * np.sin(people.yaw)))
 
 
-def _scans(bag: Bag, topic: Topic, recording: Recording) -> Iterator[tuple[int, Frame]]:
-    """Many robots have no `odom`, but a frame or a map that the user named should be there."""
+def scans_in(bag: Bag, topic: Topic, recording: Recording) -> Iterator[tuple[int, Frame]]:
+    """Each scan or cloud of features, numbered, with its wheel odometry and place on the map.
+
+    As in the node, these come only from the messages received up to the scan.
+    """
+    buffer, numbers, map_frame = TransformBuffer(), count(), ""
+    occupancy: Occupancy | None = None
+    # Many robots have no `odom`, but a frame or a map that the user named should be there.
     lacks_odometry = recording.odom_frame not in ("", ODOM_FRAME)
     lacks_map = bool(recording.map_topic)
-    for number, frame in bag.scans(topic, recording.odom_frame, recording.map_topic):
-        lacks_odometry &= frame.odometry is None
-        lacks_map &= frame.on_map is None
-        yield number, frame
+    records = bag.records(_converters(bag, topic, recording))
+    for source, _, content in _last_among_equals(records, topic):
+        if source is topic:
+            number = next(numbers)
+            if content:
+                odometry = buffer.odometry(content, recording.odom_frame)
+                pose = buffer.odometry(content, map_frame)
+                on_map = (occupancy, pose) if occupancy and pose else None
+                lacks_odometry, lacks_map = lacks_odometry and not odometry, lacks_map and not pose
+                yield number, Frame(content, odometry=odometry, on_map=on_map)
+        elif source.type == MAP:
+            occupancy, map_frame = content
+        else:
+            for link in content:
+                buffer.add(link, is_static(source))
     for lacks, name in [(lacks_odometry, recording.odom_frame), (lacks_map, "the map")]:
         if lacks:
             warn_once(f"{bag.path}: no transforms lead from {name} to the scans on {topic.name}")
+
+
+def _converters(bag: Bag, topic: Topic, recording: Recording) -> dict[Topic, Converter]:
+    def scan_of(message: Any, received_ns: int) -> Scan | Observation | None:
+        if topic.type == LASER_SCAN:
+            return Scan.from_message(message, topic.name, received_ns)
+        try:
+            return observation_from_cloud(message)
+        except InputError as error:
+            warn_once(f"{bag.path}: skipping a message: {error}")
+            return None
+
+    converters: dict[Topic, Converter] = {topic: scan_of}
+    if recording.odom_frame or recording.map_topic:
+        converters |= dict.fromkeys(bag.transform_topics(topic), links_of)
+    if name := recording.map_topic:
+        if not (maps := bag.find(name, MAP)):
+            raise InputError(f"{bag.path} has no map on {name}; it has {listing(bag.of_type(MAP))}")
+        converters[maps] = lambda grid, _: (occupancy_of(grid), grid.header.frame_id)
+    return converters
+
+
+def _last_among_equals(records: Iterable[Record], topic: Topic) -> Iterator[Record]:
+    """Let a message of `topic` follow those of other topics that were received with it."""
+    held = None
+    for record in records:
+        if held and (record[0] is topic or record[1] != held[1]):
+            yield held
+            held = None
+        if record[0] is topic:
+            held = record
+        else:
+            yield record
+    if held:
+        yield held

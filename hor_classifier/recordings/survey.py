@@ -18,8 +18,10 @@ from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.transforms import ODOM_FRAME
 from hor_classifier.recordings.bag.reader import FLATTEN, LASER_SCAN, Bag, Topic, open_bag
 from hor_classifier.recordings.frames import Frame
+from hor_classifier.recordings.inputs import Recording
 from hor_classifier.recordings.labels.pairing import paired_labels
 from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
+from hor_classifier.recordings.playback import scans_in
 
 _GAP_PERIODS = 5
 _COARSEST_DEGREES = 1.5
@@ -60,7 +62,7 @@ def survey(path: Path, scan_topic: str | None = None, odom_frame: str = ODOM_FRA
 
 def _survey_scanners(bag: Bag, topic: Topic, odom_frame: str, found: Survey) -> None:
     scanners: defaultdict[str, _Scanner] = defaultdict(_Scanner)
-    for _, frame in bag.scans(topic, odom_frame):
+    for _, frame in scans_in(bag, topic, Recording(bag.path, odom_frame=odom_frame)):
         scanners[frame.scan.frame_id].add(frame)
     for frame_id, scanner in scanners.items():
         name = f"{topic.name} in frame '{frame_id}'"

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import cache, partial
-from itertools import count
+from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
@@ -17,17 +16,12 @@ from rosbags.interfaces import Connection, MessageDefinitionFormat
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.cloud import observation_from_cloud
-from hor_classifier.perception.map_prior import Occupancy, occupancy_of
-from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.scan import Scan, stamp_of
-from hor_classifier.perception.transforms import Link, TransformBuffer, frame_name, links_in
+from hor_classifier.perception.scan import stamp_of
+from hor_classifier.perception.transforms import Link, frame_name, links_in
 from hor_classifier.recordings.bag.storage import find_parts, stage, unpack
-from hor_classifier.recordings.frames import Frame
 
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
 POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
-MAP = "nav_msgs/msg/OccupancyGrid"
 TF_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
 TF, TF_STATIC = "tf", "tf_static"
 FLATTEN = "make scans from the PointCloud2 with pointcloud_to_laserscan, and record those"
@@ -127,40 +121,9 @@ class Bag:
             )
         return chosen
 
-    def scans(
-        self, topic: Topic, odom_frame: str = "", map_topic: str | None = None
-    ) -> Iterator[tuple[int, Frame]]:
-        """Each scan or cloud of features, numbered, with its wheel odometry and place on the map.
-
-        As in the node, these come only from the messages received up to the scan.
-        """
-        converters: dict[Topic, Converter] = {topic: partial(self._scan, topic)}
-        if odom_frame or map_topic:
-            converters |= dict.fromkeys(self.transform_topics(topic), _links)
-        if map_topic:
-            if not (maps := self.find(map_topic, MAP)):
-                choices = listing(self.of_type(MAP))
-                raise InputError(f"{self.path} has no map on {map_topic}; it has {choices}")
-            converters[maps] = lambda grid, _: (occupancy_of(grid), grid.header.frame_id)
-        buffer, numbers, map_frame = TransformBuffer(), count(), ""
-        occupancy: Occupancy | None = None
-        for source, _, content in _last_among_equals(self.records(converters), topic):
-            if source is topic:
-                number = next(numbers)
-                if content:
-                    odometry = buffer.odometry(content, odom_frame)
-                    pose = buffer.odometry(content, map_frame)
-                    on_map = (occupancy, pose) if occupancy and pose else None
-                    yield number, Frame(content, odometry=odometry, on_map=on_map)
-            elif source.type == MAP:
-                occupancy, map_frame = content
-            else:
-                for link in content:
-                    buffer.add(link, is_static(source))
-
     def links(self, scans: Topic) -> Iterator[Record]:
         """The transforms that belong to a topic of scans: a list of links for each message."""
-        return self.records(dict.fromkeys(self.transform_topics(scans), _links))
+        return self.records(dict.fromkeys(self.transform_topics(scans), links_of))
 
     def headers(self, topic: Topic) -> list[Header]:
         return [header for _, _, header in self.records({topic: header_of})]
@@ -190,15 +153,6 @@ class Bag:
                 if missing > 0:
                     names = ", ".join(name for name, _ in by_key)
                     raise InputError(f"{missing} of its messages on {names} are lost")
-
-    def _scan(self, topic: Topic, message: Any, received_ns: int) -> Scan | Observation | None:
-        if topic.type == LASER_SCAN:
-            return Scan.from_message(message, topic.name, received_ns)
-        try:
-            return observation_from_cloud(message)
-        except InputError as error:
-            warn_once(f"{self.path}: skipping a message: {error}")
-            return None
 
 
 @contextmanager
@@ -239,23 +193,8 @@ def listing(topics: list[Topic]) -> str:
     return ", ".join(f"{topic.name} ({topic.messages} messages)" for topic in topics) or "none"
 
 
-def _links(message: Any, _: int) -> list[Link]:
+def links_of(message: Any, _: int) -> list[Link]:
     return list(links_in(message))
-
-
-def _last_among_equals(records: Iterable[Record], topic: Topic) -> Iterator[Record]:
-    """Let a message of `topic` follow those of other topics that were received with it."""
-    held = None
-    for record in records:
-        if held and (record[0] is topic or record[1] != held[1]):
-            yield held
-            held = None
-        if record[0] is topic:
-            held = record
-        else:
-            yield record
-    if held:
-        yield held
 
 
 def _decoder(connection: Connection, ros1: bool) -> Callable[[bytes], Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -40,7 +41,7 @@ def column_key(name: str) -> str:
 
 def plain_name(cell: str) -> str:
     """One spelling for Person and person, and for 1, 1.0 and 1,0."""
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", cell.lower())
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", unicodedata.normalize("NFC", cell.lower()))
 
 
 @lru_cache(maxsize=64)

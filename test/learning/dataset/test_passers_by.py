@@ -10,7 +10,7 @@ from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.recordings import Frame, Recording, read_frames
 from hor_classifier.simulation.body import Body
 from hor_classifier.simulation.scanner import Scanner
-from hor_classifier.simulation.scenes import simulate
+from hor_classifier.simulation.scenes import random_scene, simulate
 from hor_classifier.simulation.shapes import box
 
 
@@ -26,6 +26,24 @@ def test_a_walker_in_a_background_is_left_unlabelled_from_the_first_scan(caplog)
     for frame, place in zip(stream.frames(), path, strict=True):
         assert frame.region.contains(np.array([place, place - 2])).tolist() == [False, True]
     assert "hall: left out what looks like a passer-by" in caplog.text
+
+
+def test_few_who_ever_walk_in_random_rooms_become_counter_examples():
+    learnt = {}  # for each such person, whether each of their sightings is a counter-example
+    for seed in range(6):
+        truth = list(random_scene([5, seed], 200) if seed % 2 else simulate(seed, 30, people=4))
+        nobody = [Frame(f.scan, np.empty(0, complex), odometry=f.odometry) for f in truth]
+        stream = without_passers_by(Stream("room", partial(iter, nobody), background=True))
+        walkers = {each for f in truth for each in f.ids[abs(f.velocities) > 0.3].tolist()}
+        for known, frame in zip(truth, stream.frames(), strict=True):
+            seen = ~known.hidden & np.isin(known.ids, list(walkers))
+            for each, inside in zip(
+                known.ids[seen], frame.region.contains(known.labels[seen]), strict=True
+            ):
+                learnt.setdefault((seed, each), []).append(inside)
+    assert len(learnt) >= 20
+    assert np.mean(np.concatenate(list(learnt.values()))) < 0.2
+    assert np.mean([np.mean(sightings) > 0.5 for sightings in learnt.values()]) < 0.2
 
 
 def test_furniture_and_legs_fixed_to_the_robot_stay_counter_examples(empty_bag):
