@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-simulate", action="store_false", dest="simulate", help="add no simulated people"
     )
+    options.add_robot(parser, with_map=False)
     learning_options.add_examples(parser)
     learning_options.add_report(parser)
     learning_options.add_jobs(parser)
@@ -55,6 +56,7 @@ def run(args: Namespace) -> None:
         seed=args.seed,
         jobs=args.jobs,
         start=args.start,
+        robot=options.robot(args),
     )
     trained = train(inputs, chosen, snapshots=bool(args.report))
     trained.model.save(args.output)

@@ -38,6 +38,7 @@ class TrainingOptions:
     start: str | None = None
     scenes: tuple[int, int] | None = None
     hold_out: bool = True
+    robot: RobotSettings = field(default_factory=RobotSettings)
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:

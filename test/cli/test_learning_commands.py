@@ -46,6 +46,25 @@ def test_the_minimum_score_sets_the_exit_status(people, least, status, capsys):
     assert (json.loads(printed.out)["scores"]["people"]["recall"] is None) == (people == 0)
 
 
+def test_two_models_are_scored_side_by_side(capsys):
+    write_bag("bag", simulate(1, seconds=20, people=3))
+    assert run("evaluate bag --model default --model naive_bayes --json") == 0
+    results = json.loads(capsys.readouterr().out)
+    default, textbook = results["models"]
+    assert (default["name"], textbook["name"]) == ("default", "naive_bayes")
+    assert 0.5 < default["tracking"]["idf1"] <= default["tracking"]["f1"]
+    assert "tracking" not in textbook
+    f1 = results["differences"][0]["scores"]["f1"]
+    assert (
+        f1["difference"] == textbook["scores"]["people"]["f1"] - default["scores"]["people"]["f1"]
+    )
+    assert f1["margin"] > 0
+
+    least = default["scores"]["people"]["average_precision"]
+    assert run(f"evaluate bag --model naive_bayes --model default --min-ap {least}") == 1
+    assert capsys.readouterr().err.startswith("naive_bayes: average precision")
+
+
 def test_a_minimum_score_in_per_cent_is_refused(capsys):
     with pytest.raises(SystemExit, match="2"):
         run("evaluate iris.csv --min-ap 80")
@@ -65,6 +84,8 @@ def test_compare_prints_the_chosen_classifiers(capsys):
         "--output iris.csv",
         "--output old.yaml --report old.yaml",
         "--output old.yaml --report iris.csv",
+        "--output old.yaml --from old.yaml",
+        "--output old.yaml --from default",
         "--output old.yaml --positive-class rose",
     ],
 )

@@ -96,7 +96,7 @@ def load_dataset(
     if segmentation and start:
         names, segmentation = start.feature_names, start.segmentation
     if segmentation:
-        tasks = [partial(without_passers_by, stream) for stream in streams]
+        tasks = [partial(without_passers_by, stream, options.robot) for stream in streams]
         streams = run_all(tasks, options.jobs, "looking for passers-by")
     examples = extract(streams, segmentation, names, options.seed, options.jobs)
     for source in examples.sources:

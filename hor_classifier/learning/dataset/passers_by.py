@@ -9,18 +9,20 @@ from functools import partial
 from hor_classifier.labelling import label_recording
 from hor_classifier.learning.dataset.streams import FrameMaker, Stream
 from hor_classifier.learning.parallel import progress
+from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings import Frame
 from hor_classifier.recordings.bag.reader import warn_once
 
 
-def without_passers_by(stream: Stream) -> Stream:
+def without_passers_by(stream: Stream, robot: RobotSettings | None = None) -> Stream:
     """A background with a hole in its region around everyone who may walk at some time.
 
     What only looks like a person stays: such things are what a background has to teach.
     """
     if not stream.background:
         return stream
-    labelling = label_recording(progress(stream.frames(), stream.name, " scans"), stream.name)
+    frames = progress(stream.frames(), stream.name, " scans")
+    labelling = label_recording(frames, stream.name, robot)
     holes = {n: tuple(places) for n in labelling.viewpoints if (places := labelling.passers_by(n))}
     if holes:
         warn_once(f"{stream.name}: left out what looks like a passer-by in {len(holes)} scans")

@@ -88,7 +88,7 @@ class Trained:
 
     def warnings(self) -> list[str]:
         """The verdict, and what came of it."""
-        kept = " The file holds that model, unchanged." * self.is_start
+        kept = " So the file holds the model that training started from." * self.is_start
         return [self.verdict + kept] if self.verdict else []
 
     def learning_curve(self) -> list[CurvePoint]:

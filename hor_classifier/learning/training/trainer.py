@@ -182,7 +182,7 @@ def _test(
     model: Model, start: Model | None, part: Dataset, options: TrainingOptions, snapshots: bool
 ) -> list[HeldOut]:
     """The user's own data first, and last whatever has people to find."""
-    scoring = EvaluationOptions(snapshots=snapshots, jobs=options.jobs)
+    scoring = EvaluationOptions(snapshots=snapshots, jobs=options.jobs, robot=options.robot)
     if not part.streams:
         own = evaluate_outcomes([Outcome(part.examples)], model, scoring)
         return [HeldOut("your rows", replace(own, name="this model"))]

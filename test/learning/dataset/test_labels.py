@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -70,3 +71,9 @@ def test_a_detection_of_somebody_just_outside_the_region_is_no_false_alarm():
     matches = match_people(np.array([4.9 + 0j]), np.array([3.0]), frame)
     assert not matches.counted.any()
     assert not len(matches.missed)
+
+
+def test_a_hidden_person_is_neither_an_example_nor_a_counter_example():
+    frame = replace(frame_of([2, 4]), hidden=np.array([False, True]))
+    person, known, labels, _ = label_segments(frame, np.array([2.1, 4.1, 6], complex), None)
+    assert (person.tolist(), known.tolist(), labels) == ([1, 0, 0], [1, 0, 1], 1)

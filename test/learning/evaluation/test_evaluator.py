@@ -5,26 +5,30 @@ import numpy as np
 import pytest
 
 from hor_classifier import Detector, InputError, Model
-from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.evaluation import EvaluationOptions, evaluate, score_tracks
 from hor_classifier.learning.training import TrainingOptions, train
 from hor_classifier.recordings import Recording, Region, read_frames
+from hor_classifier.recordings.playback import detect
 
 
 def average_precision_by_definition(recording):
     """Written apart from the package's scoring, in plain Python."""
     detector, judged, people = Detector.load(), [], 0
     for frame in read_frames(recording):
-        found = detector.detect(frame.scan).people
+        found = detect(detector, frame).people
         if frame.labels is None:
             continue
         free = list(frame.labels)
-        people += frame.region.contains(frame.labels).sum()
+        hidden = [] if frame.hidden is None else list(frame.labels[frame.hidden])
+        people += frame.region.contains(np.setdiff1d(frame.labels, hidden)).sum()
         for index in np.argsort(-found.log_odds):
             place = found.position[index]
-            near = sorted((p for p in free if abs(p - place) <= 0.5), key=lambda p: abs(p - place))
+            near = [p for p in free if abs(p - place) <= 0.5]
+            near.sort(key=lambda p: (p in hidden, abs(p - place)))
             if near:
                 free.remove(place := near[0])
-            if frame.region.contains(np.array([place]))[0]:
+            if frame.region.contains(np.array([place]))[0] and place not in hidden:
                 judged.append((found.log_odds[index], bool(near)))
     hits = [hit for _, hit in sorted(judged, reverse=True)]
     return sum(sum(hits[: rank + 1]) / (rank + 1) for rank, hit in enumerate(hits) if hit) / people
@@ -81,3 +85,20 @@ def test_classes_that_the_model_does_not_know_are_refused(write_table):
     model = train([write_table(f=range(40), label=["a", "b"] * 20)], TrainingOptions("lda")).model
     with pytest.raises(InputError, match="knows the classes a, b, but the labels hold c"):
         evaluate([write_table(f=[1, 2], label=["a", "c"])], model)
+
+
+def test_tracks_are_scored_where_labels_have_ids(people_bag):
+    frames, detector = list(read_frames(Recording(people_bag))), Detector.load()
+    nameless = [replace(frame, ids=None) for frame in frames]
+    results = evaluate(
+        [Stream("a", frames.copy), Stream("b", nameless.copy)], Model.load()
+    ).results()
+    alone = score_tracks((frame, detect(detector, frame).people) for frame in frames)
+    assert results["tracking"] == pytest.approx(alone._asdict())
+    assert ["tracking" in each for each in results["inputs"]] == [True, False]
+
+
+def test_bags_of_one_name_are_told_apart_by_their_folders(tmp_path):
+    paths = ("monday/run", "tuesday/run", "monday/other", "monday/other")
+    streams = Stream.all_of([Recording(tmp_path / path) for path in paths])
+    assert [stream.name for stream in streams] == ["monday/run", "tuesday/run", "other", "other"]

@@ -7,8 +7,10 @@ from sklearn.datasets import load_wine
 
 from hor_classifier import Detector, InputError, Model
 from hor_classifier.learning.dataset import streams
+from hor_classifier.learning.dataset.examples import Examples, Source
 from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT
 from hor_classifier.learning.evaluation import evaluate
+from hor_classifier.learning.training.fitting import fit_model
 from hor_classifier.learning.training.trainer import TrainingOptions, blend, train
 from hor_classifier.perception.features.extractor import TEXTBOOK_FEATURES, FeatureExtractor
 from hor_classifier.recordings import Recording, read_frames, read_scans
@@ -34,6 +36,20 @@ def test_a_background_alone_is_enough(empty_bag, people_bag, little_simulation):
     assert [each.name for each in trained.held_out] == ["your recordings", "simulated people"]
     scores = evaluate([Recording(people_bag)], trained.model).scores("people")
     assert scores["average_precision"] > 0.5
+
+
+def test_a_new_model_is_calibrated_on_real_rows_and_not_on_simulated_ones(make_examples):
+    rng = np.random.default_rng(0)
+
+    def rows(recording, slope):
+        x = rng.normal(size=(3000, 1))
+        is_person = rng.logistic(size=3000) < slope * x[:, 0]
+        return make_examples(np.where(is_person, "person", "non_person"), recording, x)
+
+    blurred, clear = rows(1, slope=1), rows(2, slope=4)
+    options = TrainingOptions(settings={"basis": "linear"})
+    model, _ = fit_model(Examples.join([blurred, clear]), options, [Source("real", "2")])
+    assert model.log_odds(np.ones((1, 1))) == pytest.approx(4, abs=0.4)
 
 
 def test_no_held_out_scan_is_simulated_into_the_training_data(empty_bag, little_simulation):
