@@ -22,10 +22,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-browser:
-	@command -v chromium >/dev/null \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq chromium >/dev/null; } \
-		|| echo "Chromium is not installed, so the report's browser test will be skipped."
+# For the report's tests, which skip a browser that is absent. Debian has no geckodriver.
+browser: .venv/installed
+	@command -v chromedriver >/dev/null && command -v firefox >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+			&& apt-get install -qq chromium chromium-driver firefox-esr >/dev/null; } \
+		|| echo "Install Chromium, its driver and Firefox to test the report in them."
+	@command -v geckodriver >/dev/null || [ -x $(BIN)/geckodriver ] \
+		|| { micromamba create -qy -p "$(CURDIR)/.venv/gecko" -c conda-forge geckodriver \
+			&& ln -sf ../gecko/bin/geckodriver $(BIN)/; } \
+		|| echo "Install geckodriver to test the report in Firefox."
 
 models: .venv/installed
 	$(BIN)/python training/build_models.py "$(DATA)/train"

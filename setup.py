@@ -60,7 +60,7 @@ setup(
     license=MANIFEST.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={"": ["py.typed", "*.pxd", "models/*.yaml", "*.html", "*.css", "*.js"]},
+    package_data={"": ["py.typed", "*.pxd", "models/*.yaml", "web/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml", "resource/path.dsv"]),
@@ -79,7 +79,7 @@ setup(
     ],
     extras_require={
         "test": ["pytest", "hypothesis", "motmetrics"],
-        "dev": ["dask[distributed]", "import-linter", "mypy", "playwright", "ruff", "types-PyYAML"],
+        "dev": ["dask[distributed]", "import-linter", "mypy", "ruff", "selenium", "types-PyYAML"],
     },
     entry_points={
         "console_scripts": [

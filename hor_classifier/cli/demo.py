@@ -5,10 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from hor_classifier.cli import invocation, options, printable
 from hor_classifier.errors import InputError
@@ -19,7 +21,9 @@ if TYPE_CHECKING:
 
 TRAINING_ROOMS = 20
 SECONDS_A_ROOM, SECONDS_OF_TEST = 3.0, 15.0
-LINES = 15  # about how many of the node's answers are printed
+MAX_PLAYED = 2000  # scans that go through the node; the report takes in all
+LINES = 10  # about how many of the node's answers are printed
+SIMULATED = "This data is simulated: the room, the people and the scanner."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,17 +45,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    output = args.output.resolve()
     if args.bag:
-        _try_bag(args.bag, args.scan_topic, args.output)
-        return
-    with TemporaryDirectory() as folder:
-        tour, unseen = _simulate(Path(folder))
-        model_file = _train(tour, args.output)
-        _play(unseen, model_file)
-        _report(unseen, model_file, args.output)
+        report = _try_bag(args.bag, args.scan_topic, output)
+    else:
+        with TemporaryDirectory() as folder:
+            tour, unseen = _simulate(Path(folder))
+            model_file = _train(tour, output)
+            _play(unseen, model_file)
+            report = _score(unseen, model_file, output, SIMULATED)
+    _announce(f"Done. Open {report.as_uri()}")
 
 
-def _try_bag(path: Path, scan_topic: str | None, output: Path) -> None:
+def _try_bag(path: Path, scan_topic: str | None, output: Path) -> Path:
     from hor_classifier.recordings import Recording
     from hor_classifier.recordings.bag.reader import LASER_SCAN, open_bag
     from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
@@ -65,13 +71,17 @@ def _try_bag(path: Path, scan_topic: str | None, output: Path) -> None:
         if bag.scan_topic(scan_topic).type != LASER_SCAN:
             raise InputError(f"{path} holds features; the demo needs scans")
         is_labelled = bag.find(LABELS_TOPIC, *LABEL_TYPES)
+    if path.resolve() in (output, *output.parents):
+        raise InputError(f"{output} lies inside the bag; choose another folder with --output")
+    output.mkdir(parents=True, exist_ok=True)
     _play(recording := Recording(path, scan_topic), "default")
     if is_labelled:
-        _report(recording, "default", output)
-    else:
-        _announce("Done. To save every detection, or to make a model of your own")
-        for command in survey(path, scan_topic).commands:
-            print(invocation(), printable(command))
+        return _score(recording, "default", output)
+    report = _show(recording, output)
+    _announce("To save every detection, or to make a model of your own")
+    for command in survey(path, scan_topic).commands:
+        print(invocation(), printable(command))
+    return report
 
 
 def _simulate(folder: Path) -> tuple[Recording, Recording]:
@@ -96,7 +106,7 @@ def _train(tour: Recording, output: Path) -> str:
     _announce("Training")
     output.mkdir(parents=True, exist_ok=True)
     trained = train([tour], TrainingOptions(simulate=False))
-    trained.model.save(path := output.resolve() / "model.yaml")
+    trained.model.save(path := output / "model.yaml")
     print(f"{trained.summary()}\nWrote {path}")
     return str(path)
 
@@ -105,19 +115,22 @@ def _play(recording: Recording, model_file: str) -> None:
     from hor_classifier.recordings.bag.reader import open_bag
 
     with open_bag(recording.bag) as bag:
-        topic = bag.scan_topic(recording.scan_topic)
+        length = bag.scan_topic(recording.scan_topic).messages
+    scans, name = islice(_usable_scans(recording), MAX_PLAYED), printable(recording.bag.name)
+    if length > MAX_PLAYED:
+        name = f"the first {MAX_PLAYED:,} scans of {name}"
     if find_spec("rclpy"):
         from hor_classifier.ros.client import people_heard
 
-        _announce(f"Playing {recording.bag.name} to classifier_node, and listening on ~/people")
-        answers = people_heard(_usable_scans(recording), model_file)
+        _announce(f"Playing {name} to classifier_node, and listening on ~/people")
+        answers = people_heard(scans, model_file)
     else:
-        _announce(f"ROS is not available: running the detector on {recording.bag.name} offline")
-        answers = _people_offline(_usable_scans(recording), model_file)
+        _announce(f"ROS is not available: running the detector on {name} offline")
+        answers = _people_offline(scans, model_file)
     counts = []
     for number, people in enumerate(answers):
         counts.append(len(people))
-        if number % (topic.messages // LINES + 1) == 0:
+        if number % (min(length, MAX_PLAYED) // LINES + 1) == 0:
             places = "  ".join(f"({person.real:5.2f}, {person.imag:5.2f})" for person in people)
             print(f"scan {number:5}: {places or 'nobody'}", flush=True)
     print(f"{len(counts)} scans answered, {sum(map(bool, counts))} of them with people in view.")
@@ -125,16 +138,13 @@ def _play(recording: Recording, model_file: str) -> None:
 
 def _usable_scans(recording: Recording) -> Iterator[Scan]:
     """The node would not answer the others."""
-    from hor_classifier.learning.dataset.streams import Stream
     from hor_classifier.perception.range_image import RangeImage
     from hor_classifier.perception.scan import Scan
-    from hor_classifier.recordings import Frame, read_scans
+    from hor_classifier.recordings.playback import play, read_unlabelled
 
-    stream = Stream(
-        recording.bag.name, lambda: map(Frame, read_scans(recording.bag, recording.scan_topic))
-    )
-    checked = stream.play(lambda scan: isinstance(scan, Scan) and RangeImage(scan))
-    return (frame.scan for _, frame, _ in checked if isinstance(frame.scan, Scan))
+    frames, name = read_unlabelled(recording), recording.bag.name
+    checked = play(frames, name, lambda frame: RangeImage(cast(Scan, frame.scan)))
+    return (cast(Scan, frame.scan) for _, frame, _ in checked)
 
 
 def _people_offline(scans: Iterable[Scan], model_file: str) -> Iterator[list[complex]]:
@@ -146,16 +156,34 @@ def _people_offline(scans: Iterable[Scan], model_file: str) -> Iterator[list[com
         yield people.position[people.probability >= 0.5].tolist()
 
 
-def _report(recording: Recording, model_file: str, output: Path) -> None:
+def _score(recording: Recording, model_file: str, output: Path, note: str = "") -> Path:
     from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
+    from hor_classifier.learning.evaluation.summary import score_table
     from hor_classifier.learning.report import write_report
     from hor_classifier.model import Model
 
     _announce("Scoring the model against the recording's labels")
     evaluation = evaluate([recording], Model.load(model_file), EvaluationOptions(snapshots=True))
-    output.mkdir(parents=True, exist_ok=True)
-    write_report(path := output.resolve() / "report.html", evaluation)
-    print(f"{evaluation.summary()}\nOpen {path.as_uri()}")
+    evaluation = replace(evaluation, name=Path(model_file).name)
+    write_report(report := output / "report.html", evaluation, note=note)
+    print(score_table("Scores at probability 0.5", evaluation.results()["scores"]))
+    return report
+
+
+def _show(recording: Recording, output: Path) -> Path:
+    from hor_classifier.detector import Detector
+    from hor_classifier.learning.dataset.streams import Stream
+    from hor_classifier.learning.evaluation import EvaluationOptions
+    from hor_classifier.learning.evaluation.snapshots import ScanLog
+    from hor_classifier.learning.report import write_detection_report
+    from hor_classifier.recordings import read_unlabelled
+
+    _announce("Writing the viewer")
+    stream = Stream.of(recording)._replace(frames=partial(read_unlabelled, recording))
+    log = ScanLog(stream, Detector.load(), EvaluationOptions())
+    print(f"{sum(1 for _ in log.play()):,} scans, with their people and tracks.")
+    write_detection_report(report := output / "report.html", log, "default")
+    return report
 
 
 def _announce(step: str) -> None:

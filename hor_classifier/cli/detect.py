@@ -8,7 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
-from hor_classifier.cli import options
+from hor_classifier.cli import learning_options, options
+from hor_classifier.errors import InputError
 
 T = TypeVar("T")
 
@@ -25,10 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_decision(parser)
     options.add_robot(parser)
     options.add_csv_output(parser)
+    learning_options.add_report(parser)
 
 
 def run(args: Namespace) -> None:
     from hor_classifier import Detector
+    from hor_classifier.files import check_output
     from hor_classifier.learning.dataset.streams import Stream
     from hor_classifier.recordings import Frame, Recording, read_table, read_unlabelled
     from hor_classifier.recordings.playback import detect
@@ -42,15 +45,31 @@ def run(args: Namespace) -> None:
         return _in_bursts(read_unlabelled(recording))
 
     detector = Detector.load(args.model, args.prior, **vars(options.robot(args)))
-    played = Stream(str(args.input), frames).play(partial(detect, detector))
+    stream, inputs = Stream(str(args.input), frames), [args.input, *options.model_files(args)]
+    played, log = stream.play(partial(detect, detector)), None
+    if args.report:
+        if is_csv(args.input):
+            raise InputError("--report shows scans, and a table has none")
+        if args.output and args.report.resolve() == args.output.resolve():
+            raise InputError("--report and --output name the same file")
+        check_output(args.report, inputs)
+        from hor_classifier.learning.evaluation import EvaluationOptions
+        from hor_classifier.learning.evaluation.snapshots import ScanLog
+
+        log = ScanLog(stream, detector, EvaluationOptions(args.min_probability, args.prior))
+        played = log.play()
     results = _in_bursts((number, result) for number, _, result in played)
-    with options.csv_output(args.output, [args.input, *options.model_files(args)]) as file:
+    with options.csv_output(args.output, inputs) as file:
         if is_csv(args.input):
             file.writelines(export.table_posteriors(read_table(args.input), detector))
         elif detector.model.grouping:
             file.writelines(export.people(results, args.min_probability))
         else:
             file.writelines(export.segment_posteriors(results, detector.model))
+    if log is not None:
+        from hor_classifier.learning.report import write_detection_report
+
+        write_detection_report(args.report, log, args.model)
 
 
 def _in_bursts(items: Iterator[T]) -> Iterator[T]:

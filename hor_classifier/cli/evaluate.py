@@ -61,7 +61,7 @@ def run(args: Namespace) -> int:
     if args.report:
         from hor_classifier.learning.report import write_report
 
-        write_report(args.report, evaluations[-1])
+        write_report(args.report, *evaluations)
     shown = SideBySide(evaluations) if len(evaluations) > 1 else evaluations[0]
     print(to_json(shown.results()) if args.json else shown.summary())
     if args.min_ap is None:

@@ -40,5 +40,5 @@ def add_report(parser: ArgumentParser) -> None:
         "--report",
         type=options.user_path,
         metavar="HTML",
-        help="also write a self-contained page of plots",
+        help="also write a self-contained page, to look at scans and scores",
     )

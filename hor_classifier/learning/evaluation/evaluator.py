@@ -28,7 +28,6 @@ from hor_classifier.recordings import read_table
 
 __all__ = ["Evaluation", "EvaluationOptions", "evaluate", "evaluate_outcomes", "evaluate_streams"]
 
-MAX_SNAPSHOTS = 900
 _ROWS_AT_ONCE = 2000
 
 
@@ -126,8 +125,8 @@ def evaluate(
 def evaluate_streams(
     streams: Sequence[Stream], model: Model, options: EvaluationOptions
 ) -> Evaluation:
-    limits = row_limit(len(streams)), max(1, MAX_SNAPSHOTS // len(streams))
-    tasks = [partial(replay, stream, model, options, *limits) for stream in streams]
+    limit = row_limit(len(streams))
+    tasks = [partial(replay, stream, model, options, limit) for stream in streams]
     return evaluate_outcomes(run_all(tasks, options.jobs, "evaluating"), model, options)
 
 

@@ -13,10 +13,10 @@ from hor_classifier.arrays import Floats, Ints
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.extraction import ExampleBuilder
-from hor_classifier.learning.dataset.labels import Matches, match_people, people_of
+from hor_classifier.learning.dataset.labels import Matches, match_people
 from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.learning.evaluation.metrics import CALIBRATED_ABOVE, Verdicts
-from hor_classifier.learning.evaluation.snapshots import Reel, Snapshot, errors_at
+from hor_classifier.learning.evaluation.metrics import Verdicts
+from hor_classifier.learning.evaluation.snapshots import ScanLog
 from hor_classifier.learning.evaluation.tracks import TrackCounter, TrackCounts
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.model import Model
@@ -40,26 +40,24 @@ class Outcome(NamedTuple):
     examples: Examples
     people: Verdicts | None = None
     region: Region | None = None
-    reel: Reel | None = None
+    log: ScanLog | None = None
     blocks: Ints = np.zeros(0, np.intp)
     scans: Ints = np.zeros(0, np.intp)
     tracks: TrackCounts | None = None
 
 
-def replay(
-    stream: Stream, model: Model, options: EvaluationOptions, max_rows: int, max_snapshots: int
-) -> Outcome:
+def replay(stream: Stream, model: Model, options: EvaluationOptions, max_rows: int) -> Outcome:
     detector = Detector(model, options.prior, **vars(options.robot))
     builder = ExampleBuilder(stream.name, model.feature_names, max_rows)
     counter = TrackCounter(options.min_probability, options.match_distance)
-    reel = Reel(max_snapshots) if options.snapshots else None
+    log = ScanLog(stream, detector, options) if options.snapshots and model.grouping else None
     rows, scan_blocks = array("d"), array("q")  # Small arrays would take far more memory.
     for number, frame, result in stream.play(partial(detect, detector)):
         segments, people = result.segments, result.people
         builder.add(number, frame, segments.position, segments.features, result.cut)
         matches = match_people(people.position, people.log_odds, frame, options.match_distance)
-        if reel is not None:
-            _record(reel, number, frame, result, matches, options.min_probability)
+        if log is not None:
+            log.add(frame, result, matches)
         if frame.labels is None:
             continue
         block = int(builder.seconds / BLOCK_SECONDS)
@@ -73,7 +71,7 @@ def replay(
         builder.finish(),
         verdicts if model.grouping else None,
         frame.region,
-        reel,
+        log,
         blocks.astype(np.intp),
         np.bincount(scan_blocks),
         counter.finish() if model.tracking and counter.has_ids else None,
@@ -90,24 +88,3 @@ def _verdict_rows(people: People, matches: Matches, block: int) -> Floats:
 def _ground_pose(frame: Frame, result: Result) -> Pose | None:
     estimate = result.observation.odometry
     return frame.odometry or (estimate.pose if estimate else None)
-
-
-def _record(
-    reel: Reel, number: int, frame: Frame, result: Result, matches: Matches, threshold: float
-) -> None:
-    snapshot, people = _snapshot(number, frame, result), result.people
-    said = people.probability >= threshold
-    doubted, false = matches.hit & ~said, matches.counted & ~matches.hit & said
-    misses = errors_at(people.position[doubted], people.probability[doubted], snapshot)
-    misses += errors_at(matches.missed, np.zeros(len(matches.missed)), snapshot)
-    alarms = errors_at(people.position[false], people.probability[false], snapshot)
-    reel.add(snapshot, misses, alarms)
-
-
-def _snapshot(number: int, frame: Frame, result: Result) -> Snapshot:
-    points = result.segments.position if result.cut is None else result.cut.points
-    labels = None if frame.labels is None else people_of(frame)
-    people = result.people
-    likely = people.probability > CALIBRATED_ABOVE
-    shown = people.position[likely], people.probability[likely]
-    return Snapshot(number, frame.scan.stamp_ns, points, labels, frame.region, *shown)

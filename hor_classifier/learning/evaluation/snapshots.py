@@ -1,71 +1,133 @@
-"""A bounded choice of a recording's scans to look at: an even sample, and the worst errors."""
+"""A light record of every scan of a replay, from which a report chooses the scans to show."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterator
+from copy import deepcopy
+from functools import cached_property, partial
+from itertools import compress, islice
+from typing import Any
 
-from hor_classifier.arrays import Floats, Points
-from hor_classifier.recordings import Region
+import numpy as np
+from numpy.typing import NDArray
 
-WORST = 6
-# Errors this close in time are nearly always the same error.
-EPISODE_NS = 3 * 10**9
+from hor_classifier.arrays import Floats, Ints, Mask, Points
+from hor_classifier.detector import Detector
+from hor_classifier.learning.dataset.labels import Matches, people_of, to_find
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.options import EvaluationOptions
+from hor_classifier.perception.pose import Pose
+from hor_classifier.recordings import Frame
+from hor_classifier.recordings.playback import detect
+from hor_classifier.result import Result
 
+Rows = NDArray[np.void]
 
-class Snapshot(NamedTuple):
-    """One scan's points, labelled people (None if not labelled), and likely candidates."""
+LOWEST_THRESHOLD = 0.01  # that a reader can set, unless the evaluation's own is lower
+NOBODY = -1  # as an id, and as the probability of a person who had no candidate
+USUAL_PERIOD = 0.1  # s between scans, where no clock advances
+_JUMP = 1.0  # s
 
-    number: int
-    stamp_ns: int
-    points: Points
-    labels: Points | None
-    region: Region
-    people: Points
-    probability: Floats
-
-
-class Error(NamedTuple):
-    """A miss or a false alarm at `place`, which was given `probability`."""
-
-    place: complex
-    probability: float
-    snapshot: Snapshot
-
-
-@dataclass
-class Reel:
-    """Every `stride`-th snapshot, at most `limit` of them, and the worst errors of each kind."""
-
-    limit: int
-    stride: int = 1
-    snapshots: list[Snapshot] = field(default_factory=list)
-    misses: list[Error] = field(default_factory=list)
-    false_alarms: list[Error] = field(default_factory=list)
-    _seen: int = 0
-
-    def add(self, snapshot: Snapshot, misses: list[Error], false_alarms: list[Error]) -> None:
-        if self._seen % self.stride == 0:
-            self.snapshots.append(snapshot)
-        self._seen += 1
-        if len(self.snapshots) > self.limit:
-            self.snapshots, self.stride = self.snapshots[::2], 2 * self.stride
-        self.misses = _distinct(_by_probability(self.misses + misses))
-        self.false_alarms = _distinct(_by_probability(self.false_alarms + false_alarms)[::-1])
+_SCAN = ("time", "x", "y", "yaw", "beams", "segments")
+_CANDIDATE = ("scan", "x", "y", "id", "probability", "is_false")
+_LABEL = ("scan", "x", "y", "id", "probability", "track")
 
 
-def _by_probability(errors: list[Error]) -> list[Error]:
-    return sorted(errors, key=lambda error: error.probability)
+class ScanLog:
+    """What a detector said of each scan. Make it before the detector sees the first.
+
+    It holds no ranges or features: `replay` makes those again for the scans that are wanted.
+    """
+
+    def __init__(self, stream: Stream, detector: Detector, options: EvaluationOptions) -> None:
+        self.stream, self.model, self.options = stream, detector.model, options
+        self.least = min(LOWEST_THRESHOLD, options.min_probability)
+        self._detector = deepcopy(detector)
+        self._count = 0
+        # Flat tables: hours of scans would take far more memory as small arrays.
+        self._scans, self._candidates, self._labels = array("d"), array("d"), array("d")
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, frame: Frame, result: Result, matches: Matches | None = None) -> None:
+        """Note a scan. Only a labelled recording has `matches`."""
+        seen, people, probability = result.observation, result.people, result.people.probability
+        sizes = seen.image.count if seen.image else 0, len(result.segments)
+        self._scans.extend(
+            ((seen.time_ns or seen.stamp_ns) / 1e9, *ground_pose(result)[:3], *sizes)
+        )
+
+        is_false = np.zeros(len(people), bool)
+        if matches is not None:
+            is_false = matches.counted & ~matches.hit
+            labels, found = people_of(frame), candidate_of_labels(frame, matches)
+            columns = np.append(probability, NOBODY)[found], np.append(people.id, NOBODY)[found]
+            self._extend(self._labels, to_find(frame, labels), labels, label_ids(frame), *columns)
+        shown = probability >= self.least
+        self._extend(self._candidates, shown, people.position, people.id, probability, is_false)
+        self._count += 1
+
+    def play(self) -> Iterator[tuple[int, Frame, Result]]:
+        """Fill the log, with no regard to labels. Yields each scan's number, frame and result."""
+        for number, frame, result in self._detect():
+            self.add(frame, result)
+            yield number, frame, result
+
+    def replay(self, wanted: Mask) -> Iterator[tuple[int, Frame, Result]]:
+        """The same again, of the scans that are `wanted`."""
+        return islice(compress(self._detect(), wanted), int(wanted.sum()))
+
+    @property
+    def scans(self) -> Rows:
+        return _rows(self._scans, _SCAN)
+
+    @property
+    def candidates(self) -> Rows:
+        return _rows(self._candidates, _CANDIDATE)
+
+    @property
+    def labels(self) -> Rows:
+        """The people to find, each with the `probability` and `track` of their candidate."""
+        return _rows(self._labels, _LABEL)
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """Since the first scan, by the detector's clock, but never stepping back."""
+        times = self.scans["time"]
+        if not np.ptp(times):
+            return USUAL_PERIOD * np.arange(len(self), dtype=float)
+        # Two scanners on one topic step back and forth, and a bag that loops jumps back.
+        steps = np.diff(times, prepend=times[0])
+        return np.maximum.accumulate(np.where(steps < -_JUMP, 0, steps).cumsum())
+
+    def _detect(self) -> Iterator[tuple[int, Frame, Result]]:
+        return self.stream.play(partial(detect, deepcopy(self._detector)))
+
+    def _extend(self, table: array[float], kept: Mask, place: Points, *more: NDArray[Any]) -> None:
+        columns = np.full(len(place), self._count), place.real, place.imag, *more
+        table.frombytes(np.array(columns, float).T[kept].tobytes())
 
 
-def _distinct(errors: list[Error]) -> list[Error]:
-    """The first few errors, one of each episode."""
-    episodes: dict[int, Error] = {}
-    for error in errors:
-        episodes.setdefault(error.snapshot.stamp_ns // EPISODE_NS, error)
-    return list(episodes.values())[:WORST]
+def ground_pose(result: Result) -> Pose:
+    """The scanner's. A model without motion features takes it to stand still."""
+    odometry = result.observation.odometry
+    return odometry[0] if odometry else Pose()
 
 
-def errors_at(places: Points, probability: Floats, snapshot: Snapshot) -> list[Error]:
-    pairs = zip(places.tolist(), probability.tolist(), strict=True)
-    return [Error(place, value, snapshot) for place, value in pairs]
+def label_ids(frame: Frame) -> Ints:
+    if frame.ids is None or frame.label_kind == "legs":
+        return np.full(len(people_of(frame)), NOBODY)
+    return frame.ids
+
+
+def candidate_of_labels(frame: Frame, matches: Matches) -> Ints:
+    """For each labelled person, the index of the candidate that took them, or NOBODY."""
+    found, takers = np.full(len(people_of(frame)), NOBODY), np.flatnonzero(matches.person >= 0)
+    found[matches.person[takers]] = takers
+    return found
+
+
+def _rows(table: array[float], names: tuple[str, ...]) -> Rows:
+    return np.frombuffer(table, [(name, float) for name in names])

@@ -1,121 +1,194 @@
-"""Put the report's parts together. Every piece of text passes through `escape`."""
+"""Put a report together: Python writes the data, and the scripts in web/ draw it."""
 
 from __future__ import annotations
 
+import base64
+import json
 from collections.abc import Iterable, Sequence
-from functools import partial
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from hor_classifier.arrays import Floats
+from hor_classifier.errors import InputError
 from hor_classifier.files import atomic_output
-from hor_classifier.learning.evaluation import Evaluation, summary
-from hor_classifier.learning.report import score_plots
-from hor_classifier.learning.report.feature_plots import Explanation
-from hor_classifier.learning.report.plotting import Drawing, render
-from hor_classifier.learning.report.scenes import scenes_json
+from hor_classifier.learning.dataset.examples import Examples
+from hor_classifier.learning.dataset.labels import PERSON_REACH
+from hor_classifier.learning.evaluation import Evaluation, EvaluationOptions, SideBySide, summary
+from hor_classifier.learning.evaluation.evaluator import classify_rows
+from hor_classifier.learning.evaluation.snapshots import ScanLog
+from hor_classifier.learning.report import scores
+from hor_classifier.learning.report.explanation import Explanation
+from hor_classifier.learning.report.packing import pack
+from hor_classifier.learning.report.player import describe_recordings
+from hor_classifier.learning.report.scenes import RANGE_STEP
 from hor_classifier.learning.text import Section, format_cell
-from hor_classifier.learning.training.trained import CurvePoint, Trained
+from hor_classifier.learning.training.trained import Trained
+from hor_classifier.model import Model
+from hor_classifier.recordings.frames import HOLE_RADIUS
+
+_WEB = Path(__file__).parent / "web"
+_SCORED_ROWS = 20_000
 
 
-def write_report(path: str | Path, evaluation: Evaluation) -> None:
-    """Write the page. It shows scans if the evaluation kept snapshots."""
-    _write(Path(path), "Evaluation", evaluation)
+class _Subject(NamedTuple):
+    """One model of a report. Without `examples`, the segments shown serve to explain it."""
+
+    name: str
+    model: Model
+    options: EvaluationOptions
+    logs: Sequence[ScanLog]
+    examples: Examples | None
+    scores: dict[str, Any]
+
+
+def write_report(
+    path: str | Path, evaluation: Evaluation, *others: Evaluation, note: str = ""
+) -> None:
+    """Write the page, with `others` of the same inputs side by side, and a `note` at the top.
+
+    If the evaluations kept snapshots it shows scans, which are read from the recordings again.
+    """
+    evaluations = [evaluation, *others]
+    if len({tuple(s.fingerprint for s in each.examples.sources) for each in evaluations}) > 1:
+        raise InputError("evaluations that are shown side by side must be of the same inputs")
+    subjects = [_subject(each, evaluation.options) for each in evaluations]
+    tables, warnings = _figures(evaluations)
+    comparison = _tables(SideBySide(evaluations).sections()) if others else []
+    title = f"Evaluation of {_inputs(evaluation)}"
+    _write(
+        path, title, subjects, note=note, warnings=warnings, tables=tables, comparison=comparison
+    )
 
 
 def write_training_report(path: str | Path, trained: Trained) -> None:
-    """Write the page for the held-out data, with the account of training and a learning curve."""
-    held_out = trained.held_out[-1]
+    """Write the page for the user's held-out data, with the verdict and a learning curve."""
+    if not trained.held_out:
+        raise InputError("a report shows held-out data, and this training held none out")
+    held_out = trained.held_out[0]
+    evaluations = [each for each in (held_out.own, held_out.shipped) if each]
+    own, *start = (_subject(each, held_out.own.options) for each in evaluations)
     curve = trained.learning_curve()
-    account = escape(" ".join([trained.method(), *trained.warnings()]))
-    training = f"<h2>Training</h2><p>{account}</p>{_tables(trained.sections())}"
-    _write(Path(path), f"Held-out scores: {held_out.name}", held_out.own, training, curve)
+    _write(
+        path,
+        f"Training on {_inputs(held_out.own)}: the held-out part",
+        [own._replace(examples=trained.examples), *start],
+        verdict=" ".join(trained.warnings()),
+        tables=_figures(evaluations)[0],
+        training={
+            "method": trained.method(),
+            "tables": _tables(trained.sections()),
+            "curve": scores.describe_learning(curve),
+        },
+    )
 
 
-def _write(
-    path: Path,
-    title: str,
-    evaluation: Evaluation,
-    training: str = "",
-    curve: Sequence[CurvePoint] = (),
-) -> None:
-    results, model = evaluation.results(), evaluation.model
-    explanation = Explanation(evaluation)
-    scenes = scenes_json(evaluation)
-    about = f"{model.classifier_name} on {len(model.feature_names)} features"
-    page = Template(_asset("page.html")).substitute(
-        style=_asset("style.css"),
+def write_detection_report(path: str | Path, log: ScanLog, model_name: str) -> None:
+    """Write the page for a recording without labels."""
+    counts = scores.describe_counts(log, scores.thresholds_with(log.options.min_probability))
+    subject = _Subject(model_name, log.model, log.options, [log], None, counts)
+    _write(path, f"People in {Path(log.stream.name).resolve().name}", [subject])
+
+
+def _subject(evaluation: Evaluation, options: EvaluationOptions) -> _Subject:
+    logs = [outcome.log for outcome in evaluation.outcomes if outcome.log is not None]
+    described = scores.describe_scores(evaluation, scores.thresholds_with(options.min_probability))
+    name, model, examples = evaluation.name, evaluation.model, evaluation.examples
+    return _Subject(name, model, evaluation.options, logs, examples, described)
+
+
+def _figures(evaluations: Sequence[Evaluation]) -> tuple[list[Any], list[str]]:
+    """The tables that the terminal shows, and its warnings."""
+    results = [each.results() for each in evaluations]
+    groups = [_tables(summary.sections(each)) for each in results]
+    return groups, [warning for each in results for warning in summary.warnings(each)]
+
+
+def _write(path: str | Path, title: str, subjects: Sequence[_Subject], **parts: Any) -> None:
+    options, is_labelled = subjects[0].options, subjects[0].examples is not None
+    thresholds = scores.thresholds_with(options.min_probability)
+    player: dict[str, Any] = {"recordings": [], "lists": []}
+    features: list[list[Floats]] = []
+    if all(subject.logs for subject in subjects):
+        recordings = list(zip(*(subject.logs for subject in subjects), strict=True))
+        player, features = describe_recordings(recordings, thresholds, is_labelled)
+    content = {
+        "title": title,
+        "isLabelled": is_labelled,
+        "thresholds": thresholds,
+        "threshold": thresholds.searchsorted(options.min_probability),
+        "lengths": {
+            "match": options.match_distance,
+            "hole": HOLE_RADIUS,
+            "person": PERSON_REACH,
+            "rangeStep": RANGE_STEP,
+        },
+        "models": [
+            _describe_model(subject, [shown[index] for shown in features])
+            for index, subject in enumerate(subjects)
+        ],
+        **player,
+        **parts,
+    }
+    data, arrays = pack(content)
+    page = Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
-        subtitle=escape(f"Model: {about}. {summary.conditions(results)}"),
-        warnings="".join(f'<p class="warning">{escape(w)}</p>' for w in summary.warnings(results)),
-        tiles=_tiles(results),
-        player=Template(_asset("player.html")).substitute(scenes=scenes) if scenes else "",
-        script=_asset("player.js") if scenes else "",
-        plots=_plots(evaluation, explanation, curve),
-        training=training,
-        tables=_tables(summary.sections(results)),
-        positive=escape(model.positive_class),
-        features=render(explanation.draw_features, 12, 0.6 + 1.65 * explanation.rows),
+        style=(_WEB / "style.css").read_text(encoding="utf-8"),
+        modules=json.dumps({"imports": {each.stem: _address(each) for each in _modules()}}),
+        data=data,
+        arrays=arrays,
     )
     with atomic_output(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _plots(evaluation: Evaluation, explanation: Explanation, curve: Sequence[CurvePoint]) -> str:
-    levels, threshold = evaluation.levels, evaluation.options.min_probability
-    plots: dict[str, tuple[Drawing, str]] = {
-        "Precision and recall": (
-            partial(score_plots.draw_precision_recall, levels, threshold),
-            f"Each threshold is one point. The dot marks probability {threshold:g}.",
-        ),
-        "ROC": (
-            partial(score_plots.draw_roc, levels),
-            "Flatters a model where the positive class is rare.",
-        ),
-        "Reliability": (
-            partial(score_plots.draw_reliability, levels),
-            "Above the diagonal the model is too timid; below it, too bold.",
-        ),
+def _describe_model(subject: _Subject, features: Sequence[Floats]) -> dict[str, Any]:
+    """`features` are those of the segments shown, for each recording."""
+    model, options = subject.model, subject.options
+    shown = np.concatenate([np.zeros((0, len(model.feature_names)), np.float32), *features])
+    described = {
+        "name": subject.name,
+        "about": f"{model.classifier_name} on {len(model.feature_names)} features",
+        "prior": options.prior or model.prior,
+        "isOwnPrior": options.prior is None,
+        **subject.scores,
     }
-    if len(explanation.effects) > 1:
-        plots["Decision boundary"] = (
-            explanation.draw_boundary,
-            "Over the two strongest features, with the others as in borderline examples.",
-        )
-    if curve:
-        plots["Learning curve"] = (
-            partial(score_plots.draw_learning_curve, curve),
-            "A wide gap is overfitting. While the unseen loss still falls, more data will help.",
-        )
-    return "".join(
-        f'<figure class="card"><h3>{title}</h3><img alt="{title}" src="{render(draw)}">'
-        f"<figcaption>{caption}</figcaption></figure>"
-        for title, (draw, caption) in plots.items()
-    )
+    examples = _as_scored(model, shown) if subject.examples is None else subject.examples
+    if len(examples):
+        explanation = Explanation(model, examples, options.prior, options.min_probability)
+        described["explanation"] = explanation.describe()
+        described["segmentFeatures"] = explanation.encode(shown)
+        described["firstSegments"] = np.cumsum([0, *map(len, features)])
+    return described
 
 
-def _tiles(results: summary.Results) -> str:
-    level, scores = next(iter(results["scores"].items()))
-    return "".join(
-        f'<div class="card"><b>{format_cell(scores[key])}</b>{summary.TITLES[key]}'
-        f"<small>{level}</small></div>"
-        for key in summary.HEADLINE
-        if key in scores
-    )
+def _as_scored(model: Model, features: Floats) -> Examples:
+    """Segments without labels, each in the class that the model gives it."""
+    features = features[:: len(features) // _SCORED_ROWS + 1].astype(float)
+    labels = np.array(model.classes)[classify_rows(model, features)[1].argmax(axis=1)]
+    ones = np.ones(len(features))
+    return Examples(model.feature_names, features, labels, ones, ones.astype(np.int64), ones, ones)
 
 
-def _tables(sections: Iterable[Section]) -> str:
-    cards = []
-    for title, (header, *rows) in sections:
-        lines = [_row("th", header), *(_row("td", row) for row in rows)]
-        table = f"<table>{''.join(lines)}</table>"
-        cards.append(f'<div class="card"><h3>{escape(title)}</h3>{table}</div>')
-    return f'<div class="tables">{"".join(cards)}</div>'
+def _inputs(evaluation: Evaluation) -> str:
+    names = [source.name for source in evaluation.examples.sources]
+    return " and ".join(names) if len(names) < 3 else f"{len(names)} inputs"
 
 
-def _row(tag: str, cells: Iterable[str | int | float]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(format_cell(cell))}</{tag}>' for cell in cells)}</tr>"
+def _tables(sections: Iterable[Section]) -> list[dict[str, Any]]:
+    return [
+        {"title": title, "rows": [[format_cell(cell) for cell in row] for row in rows]}
+        for title, rows in sections
+    ]
 
 
-def _asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+def _modules() -> list[Path]:
+    return sorted(_WEB.glob("*.js"))
+
+
+def _address(module: Path) -> str:
+    """A module as a URL, so that the scripts import each other inside the one file."""
+    return "data:text/javascript;base64," + base64.b64encode(module.read_bytes()).decode()

@@ -1,26 +1,44 @@
-from hypothesis import given
-from hypothesis import strategies as st
+import pickle
+from dataclasses import replace
+from functools import partial
 
-from hor_classifier.learning.evaluation.snapshots import WORST, Error, Reel, Snapshot
+import numpy as np
+import pytest
 
-
-def snapshot_at(number):
-    return Snapshot(number, number * 10**8, None, None, None, None, None)
-
-
-@given(scans=st.integers(1, 500), limit=st.integers(1, 40))
-def test_the_sample_is_bounded_and_spans_the_recording_evenly(scans, limit):
-    reel = Reel(limit)
-    for number in range(scans):
-        reel.add(snapshot_at(number), [], [])
-    assert [each.number for each in reel.snapshots] == list(range(0, scans, reel.stride))
-    assert min(scans, limit / 2) <= len(reel.snapshots) <= limit
+from hor_classifier import Detector
+from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.evaluation import EvaluationOptions
+from hor_classifier.learning.evaluation.snapshots import ScanLog
+from hor_classifier.simulation.scenes import simulate
 
 
-def test_the_worst_errors_come_from_different_moments():
-    reel = Reel(10)
-    for number in range(600):
-        errors = [Error(0j, number / 600, snapshot_at(number))]
-        reel.add(snapshot_at(number), errors, errors)
-    assert [error.snapshot.number for error in reel.misses] == list(range(0, 30 * WORST, 30))
-    assert [error.snapshot.number for error in reel.false_alarms[:2]] == [599, 569]
+@pytest.fixture(scope="module")
+def frames():
+    return list(simulate(1, seconds=3))
+
+
+def logged(frames):
+    log = ScanLog(Stream("room", partial(iter, frames)), Detector.load(), EvaluationOptions())
+    return log, list(log.play())
+
+
+def test_a_replay_repeats_the_results_of_the_wanted_scans(frames):
+    unusable = replace(frames[3], scan=replace(frames[3].scan, angle_increment=0.0))
+    log, played = logged([*frames[:3], unusable, *frames[4:]])
+    wanted = np.isin(np.arange(len(log)), [2, 20])
+    replayed = list(pickle.loads(pickle.dumps(log)).replay(wanted))
+    assert [number for number, _, _ in replayed] == [2, 21]
+    np.testing.assert_array_equal(replayed[1][2].people.table, played[20][2].people.table)
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [lambda n: 5 + n / 10, lambda n: 0, lambda n: 7, lambda n: 5 + n % 15 / 10],
+    ids=["running", "zero", "frozen", "looping"],
+)
+def test_time_runs_forward_whatever_the_stamps(frames, stamp):
+    stamped = [
+        replace(frame, scan=replace(frame.scan, stamp_ns=round(stamp(number) * 1e9)))
+        for number, frame in enumerate(frames)
+    ]
+    assert logged(stamped)[0].seconds == pytest.approx(np.arange(30) / 10, abs=0.11)

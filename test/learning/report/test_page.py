@@ -1,107 +1,74 @@
-import shutil
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from hor_classifier import Model
-from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.learning.evaluation import evaluator as evaluation
-from hor_classifier.learning.evaluation.evaluator import (
-    EvaluationOptions,
-    evaluate,
-    evaluate_streams,
-)
-from hor_classifier.learning.report import write_report, write_training_report
-from hor_classifier.learning.training import TrainingOptions, train
-from hor_classifier.recordings import Recording, read_frames
-
-MARKUP = "</script><script>alert(1)</script>"
-WITH_SCANS = EvaluationOptions(snapshots=True)
+from hor_classifier import Detector, InputError, Scan
+from hor_classifier.learning.evaluation.metrics import score as scores_at
+from hor_classifier.learning.report import scenes, write_report
 
 
 @pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+def written(scored_foyer, read_report, tmp_path_factory):
+    write_report(path := tmp_path_factory.mktemp("page") / "report.html", scored_foyer)
+    return path, read_report(path)
 
 
-@pytest.fixture
-def open_report(browser):
-    """Opens a report offline; any error, dialog, broken image or request fails the test."""
-    page, faults = browser.new_page(offline=True), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda fault: faults.append(fault))
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-
-    def open_(path):
-        page.goto(path.as_uri())
-        assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
-        assert [url for url in requested if not url.startswith("data:")] == [path.as_uri()]
-        return page
-
-    yield open_
-    page.close()
-    assert not faults
+def rows_of(table, position):
+    rows = slice(*table["starts"][position : position + 2])
+    return {name: column[rows] for name, column in table["columns"].items()}
 
 
-def test_the_player_plays_and_names_stay_text(open_report, people_bag, empty_bag, tmp_path):
-    streams = [Stream.of(Recording(empty_bag)), Stream.of(Recording(people_bag, "/scan"))]
-    streams[1] = streams[1]._replace(name=MARKUP)
-    model = Model.load("naive_bayes")
-    write_report(tmp_path / "report.html", evaluate_streams(streams, model, WITH_SCANS))
-    page = open_report(tmp_path / "report.html")
-
-    def picture():
-        return page.evaluate("document.getElementById('view').toDataURL()")
-
-    assert page.locator("option", has_text=MARKUP).count() == 1
-    assert page.get_by_role("cell", name=MARKUP, exact=True).count() == 1
-    first = picture()
-    page.click("#next")
-    assert page.inner_text("#status") == "scan 1 · 0.1 s"
-    assert picture() != first
-    page.click("#previous")
-    assert picture() == first
-    page.click("#play")
-    page.wait_for_function("document.getElementById('position').valueAsNumber > 2")
-
-    miss = page.locator("#misses button").first
-    miss.click()
-    assert page.inner_text("#play") == "Play"
-    assert miss.get_attribute("title") == f"{MARKUP}, {page.inner_text('#status').split(' ·')[0]}"
+def test_two_thousand_scans_are_there_whole(written, foyer):
+    path, report = written
+    (recording,) = report["recordings"]
+    assert recording["number"].tolist() == list(range(2000))
+    assert path.stat().st_size < 15 * 2**20
+    ranges = np.nan_to_num(foyer[1999].scan.ranges, posinf=0)
+    assert rows_of(recording["beams"], 1999)["range"] * 0.005 == pytest.approx(ranges, abs=0.003)
 
 
-def test_a_training_report_of_a_table_with_awkward_names(open_report, write_table, tmp_path):
-    label = np.tile([MARKUP, "$\\nonsense$", "_人"], 40)
-    noise = np.random.default_rng(0).normal(size=120)
-    table = write_table(
-        **{"<script>": noise + (label == MARKUP), "constant": [1] * 120}, label=label
-    )
-    write_training_report(tmp_path / "report.html", train([table], TrainingOptions("lda")))
-    page = open_report(tmp_path / "report.html")
-
-    assert f"was {MARKUP}" in page.inner_text("body")
-    assert page.get_by_alt_text("Learning curve").count() == 1
-    assert page.locator("script").count() == 1
+def test_scores_at_each_threshold_are_those_of_the_evaluation(written, scored_foyer):
+    _, report = written
+    for level in report["models"][0]["levels"]:
+        for index in 0, 29, 49, 98:
+            expected = scores_at(scored_foyer.levels[level["name"]], report["thresholds"][index])
+            for name in "f1", "precision", "recall":
+                assert level[name][index] == pytest.approx(getattr(expected, name))
 
 
-def test_a_recording_with_nobody_in_it_has_a_report(open_report, empty_bag, tmp_path):
-    scored = evaluate([Recording(empty_bag)], Model.load("naive_bayes"), WITH_SCANS)
-    write_report(tmp_path / "report.html", scored)
-    assert open_report(tmp_path / "report.html").inner_text("#misses") == "None."
+def test_a_long_bag_is_bounded_and_keeps_the_scans_around_each_event(
+    scored_foyer, read_report, written, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(scenes, "MAX_BYTES", 1_000_000)
+    write_report(path := tmp_path / "report.html", scored_foyer)
+    report = read_report(path)
+    held = report["recordings"][0]["index"]
+    assert path.stat().st_size < 1_000_000 * 4 / 3 + 400_000 < written[0].stat().st_size
+    assert np.diff([0, *held, 1999]).max() < 30
+    assert report["lists"] == written[1]["lists"]
+    for event in (event for each in report["lists"] for event in each["events"]):
+        assert set(np.clip(event["scan"] + np.arange(-3, 4), 0, 1999)) <= set(held)
 
 
-def test_the_page_does_not_grow_with_the_recording(people_bag, tmp_path, monkeypatch):
-    monkeypatch.setattr(evaluation, "MAX_SNAPSHOTS", 100)
-    frames, sizes = list(read_frames(Recording(people_bag))), []
-    model = Model.load("naive_bayes")
-    for repeats in (1, 8):
-        stream = Stream("loop", partial(iter, frames * repeats))
-        write_report(tmp_path / "report.html", evaluate_streams([stream], model, WITH_SCANS))
-        sizes.append((tmp_path / "report.html").stat().st_size)
-    assert sizes[1] < 1.2 * sizes[0]
+def test_a_scanner_that_turns_the_other_way_gives_the_same_picture(
+    foyer, score, read_report, tmp_path
+):
+    def backwards(scan):
+        last = scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1)
+        return Scan(scan.ranges[::-1], last, -scan.angle_increment, stamp_ns=scan.stamp_ns)
+
+    frames = [replace(frame, scan=backwards(frame.scan)) for frame in foyer[:3]]
+    write_report(tmp_path / "report.html", score(frames))
+    (recording,) = read_report(tmp_path / "report.html")["recordings"]
+    beams, (run,) = rows_of(recording["beams"], 0), recording["runs"]
+    points = 0.005 * beams["range"] * np.exp(2j * np.pi * (beams["bearing"] / 2**16))
+    segment = rows_of(run["beams"], 0)["segment"] - 1.0
+    expected = Detector.load().detect(frames[0].scan).segments.position
+    centres = [points[segment == index].mean() for index in range(len(expected))]
+    assert centres == pytest.approx(expected, abs=0.01)
+
+
+def test_side_by_side_needs_the_same_inputs(foyer, score, tmp_path):
+    with pytest.raises(InputError, match="same inputs"):
+        write_report(tmp_path / "report.html", score(foyer[:3]), score(foyer[3:6]))

@@ -1,0 +1,83 @@
+// The top of the page: what was run on what, the threshold, and the scores that follow it.
+
+import { brief, byId, clock, counted, fill, fixed, html, least, sum, whole } from "dom";
+import { state, threshold, update, watch } from "state";
+import { report } from "unpack";
+
+const share = (value) => fixed(value, 3);
+
+// Name: title, and how to word a value.
+export const SCORES = {
+  f1: ["F1", share],
+  precision: ["precision", share],
+  recall: ["recall", share],
+  alarmsPerScan: ["false alarms a scan", share],
+  averagePrecision: ["average precision", share],
+  tracks: ["tracks", whole],
+  most: ["people at once, at most", whole],
+  mean: ["people a scan", (value) => fixed(value, 2)],
+  occupied: ["of scans have someone", (value) => `${fixed(100 * value, 0)}%`],
+};
+
+// A score at the reader's threshold, in words. Some do not depend on it, and some are undefined.
+export const scoreText = (level, name) =>
+  SCORES[name][1](level[name]?.length ? level[name][state.threshold] : level[name]);
+
+function about() {
+  const { models, recordings, verdict, note, warnings = [] } = report;
+  const facts = models.map(({ name, about, prior, isOwnPrior }, model) =>
+    html(
+      "span",
+      {},
+      html("b", models.length > 1 ? { class: `model-${model}` } : {}, `Model ${name}`),
+      `: ${about}, prior ${brief(prior)}${isOwnPrior ? "" : " (given)"}`,
+    ),
+  );
+  const total = (name) => sum(recordings.map((recording) => recording[name]));
+  const held = sum(recordings.map(({ index }) => index.length));
+  const extent = `${counted(total("scans"), "scan")} in ${clock(total("duration"), 0)} min`;
+  const sampled = `; the player holds ${whole(held)}: an even sample, and those around each event`;
+  if (held) facts.push(html("span", {}, extent, held < total("scans") && sampled));
+  if (!report.isLabelled) facts.push(html("span", {}, "No labels, so no scores"));
+  return [
+    html("p", { class: "facts" }, facts),
+    verdict && html("p", { class: "notice verdict" }, verdict),
+    [note, ...warnings].map((text) => text && html("p", { class: "notice" }, text)),
+  ];
+}
+
+function tiles() {
+  const levels = report.models.map(({ levels }) => levels[0]);
+  const names = Object.keys(SCORES).filter((name) => levels.some((level) => name in level));
+  return names.map((name) => {
+    const style = (model) => (levels.length > 1 ? { class: `model-${model}` } : {});
+    const values = levels.map((level, model) => html("b", style(model), scoreText(level, name)));
+    const attributes = { class: "card", "data-score": name, title: `Of ${levels[0].name}` };
+    return html("div", attributes, html("div", {}, values), SCORES[name][0]);
+  });
+}
+
+function suggestions() {
+  const { f1 } = report.models[0].levels[0];
+  const best = f1 && least(f1.keys(), (at) => -f1[at] + 1e-9 * Math.abs(at - report.threshold));
+  const button = (words, at) =>
+    html("button", { class: "link", onclick: () => update({ threshold: at }) }, words);
+  return [
+    f1 && button(`best F1 at ${report.thresholds[best]}`, best),
+    button("reset", report.threshold),
+  ];
+}
+
+export function startSummary() {
+  const slider = byId("threshold");
+  slider.max = report.thresholds.length - 1;
+  slider.title = "Give it as --min-probability, or as the node's min_probability";
+  slider.oninput = () => update({ threshold: slider.valueAsNumber });
+  fill(byId("about"), about());
+  fill(byId("suggestions"), suggestions());
+  watch(["threshold"], () => {
+    slider.value = state.threshold;
+    slider.ariaValueText = byId("threshold-value").value = threshold();
+    fill(byId("tiles"), tiles());
+  });
+}
