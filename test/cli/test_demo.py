@@ -30,6 +30,7 @@ def test_the_demo_trains_finds_people_and_reports(tmp_path):
     assert with_people > scans / 2
     assert Model.load(tmp_path / "model.yaml").classifier_name == "logistic"
     assert (tmp_path / "report.html").as_uri() in output
+    assert demo.SIMULATED in (tmp_path / "report.html").read_text()
 
 
 def test_an_unlabelled_bag_gives_the_same_with_and_without_ros(tmp_path, monkeypatch, capsys):
@@ -39,15 +40,19 @@ def test_an_unlabelled_bag_gives_the_same_with_and_without_ros(tmp_path, monkeyp
     output = run_demo(bag, "--output", tmp_path / "demo")
     assert f"{len(frames) - 1} scans answered" in output
     assert f"hor-classifier label '{bag}' --output labelled" in output
+    assert "People in my bag" in (tmp_path / "demo" / "report.html").read_text()
 
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
-    assert cli.main(["demo", str(bag)]) == 0
+    assert cli.main(["demo", str(bag), "--output", str(tmp_path)]) == 0
     offline = capsys.readouterr().out
     assert "ROS is not available" in offline
     assert answers(offline) == answers(output)
 
 
-def test_of_several_scanners_it_plays_the_first_and_says_so(shared_data, monkeypatch, capsys):
+def test_of_several_scanners_it_plays_the_first_and_says_so(
+    shared_data, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
     assert cli.main(["demo", str(shared_data / "formats" / "two_scanners.bag")]) == 0
     output = capsys.readouterr().out
