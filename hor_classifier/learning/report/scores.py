@@ -52,8 +52,9 @@ def describe_counts(log: ScanLog, thresholds: Floats) -> dict[str, Any]:
     return {"levels": [{"name": "people", **level}], "byRecording": []}
 
 
-def describe_learning(points: Sequence[CurvePoint]) -> dict[str, Floats]:
-    return dict(zip(CurvePoint._fields, np.array(points, float).T, strict=True))
+def describe_learning(points: Sequence[CurvePoint]) -> dict[str, Any]:
+    rows, seen, unseen = np.array(points, float).reshape(-1, 3).T
+    return {"title": "Learning curve", "rows": rows, "seen": seen, "unseen": unseen}
 
 
 def _scores(verdicts: Verdicts, scans: int, thresholds: Floats) -> dict[str, Any]:

@@ -70,13 +70,13 @@ const dotAt = (x, y) => (tools, level) =>
 const bubbles = ({ dot }, { reliability: { x, y, share }, style }) =>
   Array.from(x, (_, i) => dot(x[i], y[i], style, 2 + 6 * Math.sqrt(share[i])));
 
-function learningChart({ rows, seen, unseen }) {
+function learningChart({ title, rows, seen, unseen }) {
   const series = [
     ["unseen examples", "series-0", unseen],
     ["fitted examples", "series-0 dashed", seen],
   ];
   const caption = "A wide gap is overfitting. While the unseen loss still falls, more data will help.";
-  const { card, plot } = chartCard("Learning curve", caption, series);
+  const { card, plot } = chartCard(title, caption, series);
   const xAxis = { from: rows[0] / 1.2, to: rows.at(-1) * 1.2, isLog: true, label: "examples fitted" };
   const draw = () =>
     plot(xAxis, { from: 0, to: highest(seen, unseen), label: "log loss" }, ({ line, dot }) =>
