@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 
 from hor_classifier.arrays import Floats, Ints, Mask, Points
 from hor_classifier.errors import InputError
@@ -218,10 +220,12 @@ class TrackCounter:
             return np.asarray(both / (lengths - both))
 
         is_near = similarity >= 0.5
-        is_named = _assigned(person, track, np.bincount(pair, is_near)[pair].astype(float))
-        gain = overlap(share) * similarity
-        scans = np.split(np.arange(len(scan)), np.flatnonzero(np.diff(scan)) + 1)
-        is_match = np.concatenate([_assigned(person[at], track[at], gain[at]) for at in scans])
+        # Only people and tracks that are linked can compete, which keeps each assignment small.
+        node, size = len(self._people) + track, len(self._people) + len(self._tracks)
+        links = coo_matrix((similarity, (person, node)), (size + 1, size + 1))
+        cluster = connected_components(links, directed=False)[1][person]
+        is_named = _assigned(cluster, person, track, np.bincount(pair, is_near)[pair].astype(float))
+        is_match = _assigned(scan, person, track, overlap(share) * similarity)
         hits = [is_match & (similarity >= least) for least in _SIMILARITIES]
         return {
             "identity_hits": self._sums(block, [is_named & is_near])[:, 0],
@@ -234,7 +238,7 @@ class TrackCounter:
         block, person = table.T[:2].astype(int)
         time, offset, variance, velocity_variance = table.T[2:6]
         place, velocity, true_velocity = (table[:, 6::2] + 1j * table[:, 7::2]).T
-        for rows in (np.flatnonzero(person == each) for each in np.unique(person)):
+        for rows in _groups(person):
             rows = rows[np.argsort(time[rows], kind="stable")]
             given = true_velocity[rows]
             true_velocity[rows] = np.where(np.isnan(given), _slope(time[rows], place[rows]), given)
@@ -274,7 +278,7 @@ def _motion(
         frame.scan.stamp_ns / 1e9,
         abs(found.position[detection] - place),
         found.variance[detection],
-        getattr(found, "velocity_variance", found.variance * math.nan)[detection],
+        found.velocity_variance[detection],
         *vectors.view(float),
     ]
 
@@ -289,16 +293,23 @@ def _slope(time: Floats, place: Points) -> Points:
     return slope
 
 
-def _assigned(person: Ints, track: Ints, gain: Floats) -> Mask:
-    """Which of these pairs are in the one-to-one assignment with the greatest gain."""
-    if len(gain) < 2:
-        return np.ones(len(gain), bool)
-    row, column = (np.unique(ids, return_inverse=True)[1] for ids in (person, track))
-    gains = np.zeros((row.max() + 1, column.max() + 1))
-    gains[row, column] = gain
-    is_chosen = np.zeros(gains.shape, bool)
-    is_chosen[linear_sum_assignment(gains, maximize=True)] = True
-    return is_chosen[row, column]
+def _assigned(group: Ints, person: Ints, track: Ints, gain: Floats) -> Mask:
+    """Which pairs are in their group's one-to-one assignment with the greatest gain."""
+    is_assigned = np.ones(len(gain), bool)
+    for pairs in (each for each in _groups(group) if len(each) > 1):
+        row, column = (np.unique(ids[pairs], return_inverse=True)[1] for ids in (person, track))
+        gains = np.zeros((row.max() + 1, column.max() + 1))
+        gains[row, column] = gain[pairs]
+        is_chosen = np.zeros(gains.shape, bool)
+        is_chosen[linear_sum_assignment(gains, maximize=True)] = True
+        is_assigned[pairs] = is_chosen[row, column]
+    return is_assigned
+
+
+def _groups(key: Ints) -> list[Ints]:
+    """The indices of each value of `key`."""
+    order = np.argsort(key, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(key[order])) + 1)
 
 
 def _means(sums: Floats) -> list[float]:

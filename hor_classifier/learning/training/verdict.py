@@ -13,6 +13,7 @@ from hor_classifier.learning.evaluation import Evaluation
 # Two rates of false alarms count as alike within this share, or this many a scan.
 ALIKE_SHARE, ALIKE_RATE = 0.1, 0.01
 ALIKE_F1 = 0.01
+TIMID = 0.4  # A model that needs a lower threshold than this misses people at the usual one.
 
 
 class HeldOut(NamedTuple):
@@ -72,7 +73,9 @@ def judge(real: HeldOut, people: HeldOut) -> Verdict:
     if new > old + alike:
         return Verdict(False, f"Keep {rival}: {same}, the new model raises {rates}.")
     if new < old - alike:
-        setting = f", with min_probability {probability:.2g}" * (abs(probability - 0.5) > 0.1)
+        is_bolder = real.own.scores("people")["false_alarms_per_scan"] > old
+        needs_setting = probability < TIMID or is_bolder
+        setting = f", with min_probability {min(probability, 0.99):.2g}" * needs_setting
         return Verdict(True, f"Use the new model{setting}: {same}, it raises {rates} for {rival}.")
     new_f1, old_f1 = (each.scores("people")["f1"] for each in (real.own, real.shipped))
     if new_f1 > old_f1 + ALIKE_F1:

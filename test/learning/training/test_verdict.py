@@ -17,7 +17,7 @@ def scored(people, things):
         name="old",
         levels={"people": verdicts},
         labelled_scans=100,
-        scores=lambda _: headline(verdicts),
+        scores=lambda _: headline(verdicts) | {"false_alarms_per_scan": np.mean(things >= 0)},
     )
 
 
@@ -36,6 +36,8 @@ def test_a_model_that_is_only_more_timid_has_as_many_false_alarms_at_equal_recal
     [
         (PEOPLE, THINGS - 1, True, "Use the new model: at equal recall (0.78)"),
         (PEOPLE - 2, THINGS - 4, True, "with min_probability 0.12"),
+        (PEOPLE + 3, THINGS + 2, True, "with min_probability 0.95"),
+        (PEOPLE + 3, THINGS - 2, True, "Use the new model: "),
         (PEOPLE - 2, THINGS - 2, False, "is no better"),
         (PEOPLE, THINGS + 1, False, "raises 0.43 false alarms a scan against 0.29"),
         (np.where(PEOPLE > 4, PEOPLE, -np.inf), THINGS - 9, False, "never reaches its recall"),
