@@ -1,20 +1,34 @@
 # Each target first installs what it needs into .venv.
 PYTHON ?= python3
-# The public recordings, in train/ and validation/; docs/model-card.md lists them.
-DATA ?= ../shared/data
+# The public recordings, in train/ and validation/; docs/model-card.md says where from.
+DATA ?= $(HOR_CLASSIFIER_DATA)
 BIN := .venv/bin
+# With the tools that `make build` needs after an edit.
+PROJECT := -e . Cython setuptools
 
 export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 # Set by the ROS wheels of one environment, it would stop those of .venv from loading.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo test lint browser models bench accuracy
+.PHONY: build demo test test-checked lint browser models bench accuracy
 
-demo: .venv/installed
+# Importing the package fails where the compiled loops are missing or out of date.
+build: .venv/installed
+	@$(BIN)/python -c 'import hor_classifier.arrays' 2>/dev/null \
+		|| { echo "Compiling the loops."; $(BIN)/python setup.py -q build_ext --inplace; }
+
+demo: build
 	@$(BIN)/hor-classifier demo $(if $(BAG),"$$BAG") $(if $(SCAN_TOPIC),--scan-topic "$$SCAN_TOPIC")
 
-test: lint browser
+test: lint browser build test-checked
 	$(BIN)/python -m pytest
+
+# The property-based tests again, on a build that checks every index.
+test-checked: .venv/installed-dev
+	HOR_CLASSIFIER_CHECKED=1 CFLAGS=-O0 $(BIN)/python setup.py -q build \
+		--build-base build/checked --build-lib build/checked/lib
+	HOR_CLASSIFIER_CHECKED=1 PYTHONPATH="$(CURDIR)/build/checked/lib$${PYTHONPATH:+:$$PYTHONPATH}" \
+		$(BIN)/pytest -m 'hypothesis or checked'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -33,23 +47,24 @@ browser: .venv/installed
 			&& ln -sf ../gecko/bin/geckodriver $(BIN)/; } \
 		|| echo "Install geckodriver to test the report in Firefox."
 
-models: .venv/installed
+models: build
+	$(if $(DATA),,$(error Name the folder of the public recordings: make models DATA=FOLDER))
 	$(BIN)/python training/build_models.py "$(DATA)/train"
 
-bench: .venv/installed
-	$(BIN)/python benchmarks/run.py "$(DATA)"
+bench: build
+	$(BIN)/python benchmarks/run.py $(if $(DATA),"$(DATA)")
 
-accuracy: .venv/installed
-	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
+accuracy: build
+	$(BIN)/python benchmarks/accuracy.py $(if $(DATA),"$(DATA)")
 
 # A sourced ROS is used as it is, with the numpy that its messages were compiled against.
 .venv/installed: setup.py test/ros-wheels.txt
-	@echo "Installing into .venv, which takes a minute the first time."
+	@echo "Installing into .venv and compiling, which takes some minutes the first time."
 	@if $(PYTHON) -c 'import rclpy' 2>/dev/null; then \
-		$(PYTHON) -m venv --system-site-packages .venv && $(BIN)/pip install -q -e . \
+		$(PYTHON) -m venv --system-site-packages .venv && $(BIN)/pip install -q $(PROJECT) \
 			"numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)')"; \
 	else \
-		$(PYTHON) -m venv .venv && $(BIN)/pip install -q -e . && { \
+		$(PYTHON) -m venv .venv && $(BIN)/pip install -q $(PROJECT) && { \
 			$(BIN)/pip install -q -r test/ros-wheels.txt \
 			|| echo "No ROS is sourced and its wheels did not install: going on without ROS."; }; \
 	fi

@@ -1,59 +1,121 @@
 import os
 import runpy
+import shutil
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 NAME = "hor_classifier"
 MANIFEST = ElementTree.parse("package.xml")
+COMPILED = runpy.run_path(f"{NAME}/compiled.py")
+# A slower build for tests, in which a bad index raises an error instead of corrupting memory.
+IS_CHECKED = bool(os.environ.get("HOR_CLASSIFIER_CHECKED"))
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,  # the annotations are for mypy; the C types are in the .pxd
+    "infer_types": True,
+    "wraparound": False,
+    "boundscheck": IS_CHECKED,
+    "initializedcheck": IS_CHECKED,
+    "nonecheck": IS_CHECKED,
+    "cdivision": True,
+}
 # Of fast-math, only inline square roots and complex products are wanted: NaN and rounding stay.
 C_FLAGS = [
-    *("-O2", "-g0", "-ffast-math", "-fno-finite-math-only", "-fsigned-zeros"),
+    *("-g0", "-ffast-math", "-fno-finite-math-only", "-fsigned-zeros"),
     *("-fno-associative-math", "-fno-reciprocal-math"),
+    *([] if "-O" in os.environ.get("CFLAGS", "") else ["-O2"]),
 ]
+
+
+class BuildLoops(build_ext):
+    """Compiles the modules that have a .pxd, and a record of what they were compiled from."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        if self.inplace:  # pip would start afresh in a temporary folder each time.
+            self.build_temp = self.build_lib = f"build/inplace-{sys.implementation.cache_tag}"
+
+    def build_extensions(self) -> None:
+        folder = Path(self.build_temp, "sources")
+        options = repr([DIRECTIVES, C_FLAGS, os.environ.get("CFLAGS")]).encode()
+        if not _holds(folder / "options", options):
+            shutil.rmtree(folder, ignore_errors=True)
+            _write(folder / "options", options)
+        self._require_compiler(folder)
+        self._translate(folder)
+        self.parallel = self.parallel or os.cpu_count()
+        super().build_extensions()
+
+    def _require_compiler(self, folder: Path) -> None:
+        _write(probe := folder / "probe.c", b"#include <Python.h>\n")
+        try:
+            self.compiler.compile([str(probe)], self.build_temp)
+        except CompileError:
+            raise CompileError(
+                f"{NAME} needs a C compiler and Python's headers. "
+                "On Ubuntu or Debian: sudo apt install gcc python3-dev"
+            ) from None
+
+    def _translate(self, folder: Path) -> None:
+        try:
+            from Cython.Build import cythonize
+        except ImportError:
+            raise CompileError(
+                f"building {NAME} needs Cython: sudo apt install cython3, or pip install Cython"
+            ) from None
+        # Cython goes by dates, which a file copied onto a robot may have kept. It gets copies,
+        # dated by when their contents last changed.
+        modules = COMPILED["sources"]()
+        for path in [*Path(NAME).rglob("__init__.py"), *COMPILED["with_types"](modules)]:
+            _write(folder / path, path.read_bytes())
+        record = f"FINGERPRINT = {COMPILED['fingerprint'](modules)}\n"
+        _write(folder / _path_of(COMPILED["BUILD_RECORD"]), record.encode())
+        project = Path.cwd()
+        os.chdir(folder)  # so that tracebacks name the project's files
+        try:
+            for each in self.extensions:
+                copy = Extension(each.name, [str(_path_of(each.name))])
+                # colcon crashes on what Cython prints.
+                [done] = cythonize([copy], compiler_directives=DIRECTIVES, quiet=True)
+                each.sources = [str(folder / source) for source in done.sources]
+        finally:
+            os.chdir(project)
+
+
+def _holds(path: Path, contents: bytes) -> bool:
+    return path.exists() and path.read_bytes() == contents
+
+
+def _write(path: Path, contents: bytes) -> None:
+    if not _holds(path, contents):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents)
+
+
+def _path_of(module: str) -> Path:
+    return Path(*module.split(".")).with_suffix(".py")
+
+
+def extensions() -> list[Extension]:
+    names = [".".join(path.with_suffix("").parts) for path in COMPILED["sources"]()]
+    return [
+        Extension(name, [], extra_compile_args=C_FLAGS)
+        for name in [*names, COMPILED["BUILD_RECORD"]]
+    ]
 
 
 def shared(folder: str, pattern: str) -> tuple[str, list[str]]:
     return f"share/{NAME}/{folder}", [str(path) for path in Path(folder).glob(pattern)]
 
 
-def extensions() -> list[Extension]:
-    """The compiled modules, and a record of the sources that they were compiled from."""
-    compiled = runpy.run_path(f"{NAME}/compiled.py")
-    modules = compiled["sources"]()
-    is_checked = bool(os.environ.get("HOR_CLASSIFIER_CHECKED"))
-    generated = Path("build", "checked" if is_checked else "cython")
-    generated.mkdir(parents=True, exist_ok=True)
-    record = generated / "_build_record.py"
-    text = f"FINGERPRINT = {compiled['fingerprint'](modules)}\n"
-    if not record.exists() or record.read_text() != text:
-        record.write_text(text)
-    named = {".".join(path.with_suffix("").parts): path for path in modules}
-    return cythonize(
-        [
-            Extension(name, [str(path)], extra_compile_args=C_FLAGS)
-            for name, path in (named | {compiled["BUILD_RECORD"]: record}).items()
-        ],
-        build_dir=str(generated),
-        compiler_directives={
-            "language_level": 3,
-            "annotation_typing": False,  # the annotations are for mypy; the C types are in the .pxd
-            "infer_types": True,
-            "wraparound": False,
-            "boundscheck": is_checked,
-            "initializedcheck": is_checked,
-            "nonecheck": is_checked,
-            "cdivision": True,
-        },
-        quiet=True,  # colcon crashes on what Cython prints
-    )
-
-
 setup(
     ext_modules=extensions(),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    cmdclass={"build_ext": BuildLoops},
     name=NAME,
     version=MANIFEST.findtext("version"),
     description=MANIFEST.findtext("description"),
@@ -73,13 +135,21 @@ setup(
         "PyYAML",
         "joblib",
         "matplotlib",
-        "rosbags>=0.11.9",
+        "rosbags>=0.11.9,<0.12",
+        "backports.zstd; python_version < '3.14'",
         "scikit-learn",
         "tqdm",
     ],
     extras_require={
         "test": ["pytest", "hypothesis", "motmetrics"],
-        "dev": ["dask[distributed]", "import-linter", "mypy", "ruff", "selenium", "types-PyYAML"],
+        "dev": [
+            "dask[distributed]",
+            "import-linter",
+            "mypy==2.5.0",
+            "ruff==0.17.8",
+            "selenium",
+            "types-PyYAML",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -24,24 +24,37 @@ def sources() -> list[Path]:
     return sorted(types.with_suffix(".py") for types in PACKAGE.rglob("*.pxd"))
 
 
+def with_types(modules: list[Path]) -> list[Path]:
+    return [file for module in modules for file in (module, module.with_suffix(".pxd"))]
+
+
 def fingerprint(modules: list[Path]) -> int:
-    files = (file for module in modules for file in (module, module.with_suffix(".pxd")))
-    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+    return zlib.crc32(b"".join(file.read_bytes() for file in with_types(modules)))
 
 
 def require_current_build() -> None:
     """Python would run old loops, or slow ones, without a word."""
-    modules = sources()
-    is_built = [module.with_suffix(EXTENSION_SUFFIXES[0]).exists() for module in modules]
-    if not any(is_built) and os.environ.get(UNCOMPILED):
+    modules, built = sources(), set(PACKAGE.rglob(f"*{EXTENSION_SUFFIXES[0]}"))
+    if not built and os.environ.get(UNCOMPILED):
         return
-    if not all(is_built):
+    record = PACKAGE / BUILD_RECORD.rpartition(".")[2]
+    wanted = {module.with_suffix(EXTENSION_SUFFIXES[0]) for module in [*modules, record]}
+    if wanted - built:
         raise ImportError(
             f"{PACKAGE} is not compiled for this Python. Build it with {REBUILD}, or leave the "
             f"source folder to use an installed copy. {UNCOMPILED}=1 runs it slowly, for debugging."
         )
+    for library in built - wanted:
+        source = library.with_name(library.name.partition(".")[0] + ".py")
+        if source.exists():
+            raise ImportError(
+                f"{library} is left from an old build, and hides {source.name}. Delete it."
+            )
     if fingerprint(modules) != import_module(BUILD_RECORD).FINGERPRINT:
-        raise ImportError(f"{PACKAGE} has changed since it was compiled. Run {REBUILD} again.")
+        raise ImportError(
+            f"{PACKAGE} has changed since it was compiled. Run {REBUILD} again; "
+            "if that does not help, first delete the old build and install folders."
+        )
 
 
 def picklable(*classes: type) -> None:

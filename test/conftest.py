@@ -11,8 +11,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public recordings, which are not part of the project."""
-    default = Path(__file__).resolve().parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("HOR_CLASSIFIER_DATA", default))
-    if not folder.is_dir():
+    folder = os.environ.get("HOR_CLASSIFIER_DATA")
+    if not folder:
         pytest.skip("the public recordings are absent; set HOR_CLASSIFIER_DATA to their folder")
-    return folder
+    return Path(folder).resolve()

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        distro: [humble, jazzy, kilted]
+        distro: [humble, jazzy, kilted, lyrical]
     container: ros:${{ matrix.distro }}-ros-base
     env:
       PIP_BREAK_SYSTEM_PACKAGES: "1" # rosdep installs rosbags with pip

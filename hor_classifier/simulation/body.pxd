@@ -20,7 +20,7 @@ cdef class Body:
     @cython.locals(edges="double complex[:, ::1]", sides=Py_ssize_t)
     cpdef outline(self)
     @cython.locals(fold=Py_ssize_t)
-    cdef void _oval(
+    cdef _oval(
         self, double complex[:, ::1] edges, Py_ssize_t part, double along, double across,
         double complex centre, double phase
     )

@@ -29,7 +29,7 @@ cdef class Surface:
 
     @cython.locals(segment=Segment)
     cdef _add(self, Segments segments)
-    @cython.locals(reach=Py_ssize_t)
+    @cython.locals(reach=Py_ssize_t, ahead=Py_ssize_t, behind=Py_ssize_t)
     cdef inline double complex _normal(self, Segments segments, Segment segment, Py_ssize_t index)
     cdef inline Py_ssize_t _facing(self, double complex point)
     cdef Match match(self, double complex[::1] points, double length, Pose guess)
