@@ -52,10 +52,10 @@ models: build
 	$(BIN)/python training/build_models.py "$(DATA)/train"
 
 bench: build
-	$(BIN)/python benchmarks/run.py $(if $(DATA),"$(DATA)")
+	$(BIN)/python benchmarks/run.py "$(DATA)"
 
 accuracy: build
-	$(BIN)/python benchmarks/accuracy.py $(if $(DATA),"$(DATA)")
+	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 
 # A sourced ROS is used as it is, with the numpy that its messages were compiled against.
 .venv/installed: setup.py test/ros-wheels.txt

@@ -1,6 +1,6 @@
 """The model card's figures: `make accuracy [DATA=FOLDER]`, or this script with FOLDER [MODEL…].
 
-Without recordings in FOLDER, only the simulated tables are given.
+With no FOLDER, or "", only the simulated tables are given.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
-from run import show
+from run import show, validation_folder
 
 from hor_classifier import Model
 from hor_classifier.learning.dataset.streams import Stream
@@ -152,18 +152,16 @@ def with_glimpses(
         yield replace(frame, hidden=unseen_ns >= STILL_THERE_NS)
 
 
-def main(data: Path, names: list[str]) -> None:
+def main(data: str = "", *names: str) -> None:
     models = {name: Model.load(name) for name in names or SHIPPED}
     if not names:
         models["default, not tracking"] = replace(models["default"], tracking=None)
-    if (data / "validation").is_dir():
-        validation(data / "validation", models)
-    else:
-        print(f"No recordings in {data}, so only simulated people are scored.\n")
+    if folder := validation_folder(data):
+        validation(folder, models)
     first = next(iter(models.values()))
     show(in_crowds(first))
     show(recall_by_range(first))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(*sys.argv[1:])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from detector import ROUNDS, Row, times
+from detector import MODELS, ROUNDS, Row, times
 
 from hor_classifier.cli import main
 from hor_classifier.recordings import read_scans, write_bag
@@ -42,7 +42,7 @@ def _detect(bag: Path, output: Path) -> Row:
         began = time.perf_counter()
         main(["detect", str(bag), "--output", str(output)])
         fastest = min(fastest, 1e6 * (time.perf_counter() - began) / len(scans))
-        alone = min(alone, times("default", scans, passes=1).mean())
+        alone = min(alone, times(MODELS["default"], scans, passes=1).mean())
     return (
         f"detect {bag.name}",
         f"{fastest:.0f} µs a scan",

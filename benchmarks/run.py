@@ -24,20 +24,26 @@ def show(rows: Iterable[detector.Row]) -> None:
     print()
 
 
-def main(data: Path) -> None:
-    validation, yardstick = data / "validation", data.parent / "tools" / "yardstick.py"
-    has_recordings = validation.is_dir() and yardstick.is_file()
-    if has_recordings:
-        show(detector.against_leg_tracker(validation, yardstick))
-    else:
-        print(f"No recordings in {data}, so the comparison with leg_tracker is left out.\n")
+def validation_folder(data: str) -> Path | None:
+    """A folder that is named must hold the recordings."""
+    if not data:
+        print("No DATA=FOLDER was given, so what needs the public recordings is left out.\n")
+        return None
+    if not Path(data, "validation").is_dir():
+        sys.exit(f"{data} has no validation/ folder; docs/model-card.md lists its recordings.")
+    return Path(data, "validation")
+
+
+def main(data: str = "") -> None:
+    if validation := validation_folder(data):
+        show(detector.against_leg_tracker(validation))
     show(detector.scaling())
     races = [
         (race.task, f"{1000 * race.ours:.3g} ms", race.rival, f"{race.speedup:.1f}x")
         for race in classifiers.measure()
     ]
     show([("Task", "Time", "scikit-learn's best", "Speed-up"), *races])
-    show(commands.measure(validation / "outdoor" if has_recordings else None))
+    show(commands.measure(validation and validation / "outdoor"))
     if find_spec("rclpy"):
         import node
 
@@ -47,4 +53,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

@@ -83,6 +83,10 @@ class Detector:
     def classify(self, observation: Observation, pose: Pose | None = None) -> Result:
         """As `detect`, from features computed elsewhere. They are matched by name."""
         _check_pose(pose)
+        if observation.odometry is not None:
+            _check_pose(observation.odometry[0])
+            if not (0 <= observation.odometry[1] <= 1 and observation.velocity_variance >= 0):
+                raise InputError("odometry needs a confidence of 0 to 1, and a variance from 0 up")
         seen = observation.select(self.model.feature_names)
         if not (abs(seen.features) < MAX_MAGNITUDE).all():
             raise InputError("the input holds features that are not finite, or absurdly large")
