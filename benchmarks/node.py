@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib.util import find_spec
 from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
+from threading import Thread
 from typing import Any
 
-from geometry_msgs.msg import PoseArray
+import numpy as np
+from geometry_msgs.msg import PoseArray, TransformStamped
 from sensor_msgs.msg import LaserScan, PointCloud2
 
 from hor_classifier import Detector, Scan
 from hor_classifier.ros.client import CLASSIFIER, Client, isolated_ros, node_process, scan_message
 from hor_classifier.simulation.scenes import simulate
 
-RATE = 40.0  # Hz
+RATE, TF_RATE = 40.0, 100.0  # Hz
 ECHO = (str(Path(__file__).with_name("echo_node.py")),)
 
 
@@ -48,6 +50,9 @@ def _measure_once(played: list[Scan]) -> dict[str, float]:
             figures[f"{name} round trip {pace} (µs)"] = round_trip
             if period:
                 figures[f"{name} load {pace} (% of a core)"] = load
+    if find_spec("tf2_msgs"):
+        _, load = _time_node(CLASSIFIER, outputs, played, 1 / RATE, with_odometry=True)
+        figures["node load with /tf at 100 Hz (% of a core)"] = load
     return figures
 
 
@@ -78,7 +83,7 @@ def connected(program: Sequence[str] = CLASSIFIER) -> Iterator[tuple[Client, int
     """A client, and the process id of the node that it talks to."""
     with (
         isolated_ros() as namespace,
-        node_process("-r", f"__ns:={namespace}", "--log-level", "error", program=program) as node,
+        node_process(namespace, "--log-level", "error", program=program) as node,
     ):
         client = Client(namespace)
         yield client, node.pid
@@ -95,7 +100,11 @@ def _median_time(work: Callable[[Any], object], items: Iterable[Any], period: fl
 
 
 def _time_node(
-    program: Sequence[str], topics: dict[str, type], scans: list[Scan], period: float
+    program: Sequence[str],
+    topics: dict[str, type],
+    scans: list[Scan],
+    period: float,
+    with_odometry: bool = False,
 ) -> tuple[float, float]:
     """The round trip to the first topic, and the processor time of all the node's threads."""
     messages = list(map(scan_message, scans))
@@ -106,19 +115,42 @@ def _time_node(
         for other in others:
             bystander.listen(*other)
         heard = client.listen(topic, message_type)
+        threads = [_wheels(client, scans)] if with_odometry else []
         client.connect(client.scanner)
         began, used = time.monotonic(), _processor_time(pid)
+        for thread in threads:
+            thread.start()
         round_trip = _median_time(lambda m: client.ask(client.scanner, m, heard), messages, period)
         load = 100 * (_processor_time(pid) - used) / (time.monotonic() - began)
+        for thread in threads:
+            thread.join()
         bystander.destroy_node()
     return round_trip, load
 
 
+def _wheels(client: Client, scans: list[Scan]) -> Thread:
+    """A thread that publishes the scans' odometry at 100 Hz, for as long as they are played."""
+    from tf2_msgs.msg import TFMessage
+
+    publisher = client.create_publisher(TFMessage, "tf", 100)
+    client.connect(publisher)
+    stamps = np.linspace(scans[0].stamp_ns, scans[-1].stamp_ns, round(len(scans) * TF_RATE / RATE))
+
+    def publish() -> None:
+        link = TransformStamped(child_frame_id=scans[0].frame_id)
+        link.header.frame_id = "odom"
+        for stamp_ns in paced(stamps.tolist(), 1 / TF_RATE):
+            link.header.stamp.sec, link.header.stamp.nanosec = divmod(round(stamp_ns), 10**9)
+            publisher.publish(TFMessage(transforms=[link]))
+
+    return Thread(target=publish)
+
+
 def _processor_time(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 if __name__ == "__main__":
     for label, figure in measure().items():
-        print(f"{label:40}{figure:8.1f}")
+        print(f"{label:45}{figure:8.1f}")

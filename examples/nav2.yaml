@@ -1,5 +1,5 @@
-# Merge into your Nav2 parameters. The raw scan stays an obstacle source, so a person whom the
-# classifier misses is still avoided; the people are added beside it.
+# Merge into Nav2's default parameters. Its own layers and its scan source stay as they are, so a
+# person whom the classifier misses is still avoided, and a silent classifier stops nothing.
 hor_classifier:
   ros__parameters:
     target_frame: base_footprint  # a frame on the robot: the costmap measures ranges from it
@@ -7,24 +7,25 @@ hor_classifier:
 local_costmap:
   local_costmap:
     ros__parameters:
-      plugins: [obstacle_layer, inflation_layer]
-      obstacle_layer:
+      plugins: [voxel_layer, people_layer, inflation_layer]  # your own list, and people_layer
+      people_layer:
         plugin: nav2_costmap_2d::ObstacleLayer
         observation_sources: scan people
-        scan:
+        scan:  # only clears the rings that people have left
           topic: /scan
           data_type: LaserScan
           max_obstacle_height: 2.0
-          marking: true
+          marking: false
           clearing: true
+          # Beams with no return clear too, if the driver gives them as +inf (REP 117).
+          inf_is_valid: true
         people:
           topic: /hor_classifier/people_cloud
           data_type: PointCloud2
           max_obstacle_height: 2.0
           marking: true
-          clearing: false  # the scan clears the cells that a person has left
-      inflation_layer:
-        plugin: nav2_costmap_2d::InflationLayer
+          clearing: false
+          observation_persistence: 0.4  # s; with 0, the last cloud would be marked for ever
 
 collision_monitor:
   ros__parameters:
@@ -37,3 +38,6 @@ collision_monitor:
       topic: /hor_classifier/people_cloud
       min_height: 0.05
       max_height: 0.5
+      # From Jazzy on, a stale source otherwise stops the robot, and this one is withheld while a
+      # transform is missing. The last rings then stay for as long as tf2 can place them.
+      source_timeout: 0.0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import yaml
 from hor_classifier.errors import InputError
 
 MAX_YAML_BYTES = 32 * 2**20
+LARGE_YAML_BYTES = 2**19  # takes about a second to parse
 MAX_YAML_DEPTH = 16
 MAX_YAML_ALIASES = 1000
 
@@ -58,20 +59,32 @@ def atomic_output(path: str | Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def read_yaml(path: str | Path) -> Any:
+def read_yaml(path: str | Path, words: Sequence[str] = ()) -> Any:
     """The plain data in a YAML file. Raises InputError, naming the file, for any fault."""
+    content = yaml_bytes(path, words)
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_YAML_BYTES + 1)
-        if len(content) > MAX_YAML_BYTES:
-            raise ValueError(f"it is larger than the limit of {MAX_YAML_BYTES // 2**20} MiB")
         _check_structure(yaml.parse(content, _Loader))
         return yaml.load(content, _Loader)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         reason = " ".join(str(error).replace('in "<byte string>",', "at").split())
         raise InputError(f"{path} is not usable YAML: {reason}") from None
+
+
+def yaml_bytes(path: str | Path, words: Sequence[str] = ()) -> bytes:
+    """Parsing is slow, so only a kind of file that is known by its `words` may be large."""
+    limit = MAX_YAML_BYTES if words else LARGE_YAML_BYTES
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / 2**20:g} MiB")
+    if len(content) > LARGE_YAML_BYTES:
+        text = content.replace(b"\0", b"")  # It may be in UTF-16.
+        if missing := [word for word in words if word.encode() not in text]:
+            raise InputError(f"{path} is cut short or another kind of file: it lacks {missing[0]}")
+    return content
 
 
 class _Collection:

@@ -11,7 +11,7 @@ from launch_ros.substitutions import FindPackageShare
 
 from hor_classifier.recordings import read_scans
 from hor_classifier.recordings.bag.reader import open_bag
-from hor_classifier.ros.classifier.settings import Settings
+from hor_classifier.ros.classifier.settings import ClassifierSettings
 from hor_classifier.ros.launching import describe, node_actions, pass_on_failure, tf_remappings
 from hor_classifier.ros.player import NAME, PlayerSettings
 from launch import LaunchContext, LaunchDescription
@@ -48,7 +48,7 @@ def generate_launch_description() -> LaunchDescription:
         __file__,
         DeclareLaunchArgument("rviz", default_value="false", description="Also start RViz."),
         SetLaunchConfiguration("use_sim_time", "true"),
-        *node_actions("classifier_node", "hor_classifier", Settings, on_exit=end_replay),
+        *node_actions("classifier_node", "hor_classifier", ClassifierSettings, on_exit=end_replay),
         *node_actions("player_node", NAME, PlayerSettings, on_exit=end_replay),
         OpaqueFunction(function=rviz, condition=IfCondition(LaunchConfiguration("rviz"))),
     )

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from hor_classifier import files
+from hor_classifier import Model, ModelError, files
 from hor_classifier.errors import InputError
 from hor_classifier.files import atomic_output, check_output, read_yaml
 
@@ -73,7 +73,32 @@ def test_yaml_is_read_as_people_save_it(tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_yaml_past_a_limit_or_damaged_is_refused(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(files, "MAX_YAML_BYTES", 200_000)
+    monkeypatch.setattr(files, "LARGE_YAML_BYTES", 200_000)
     (tmp_path / "a.yaml").write_bytes(content)
     with pytest.raises(InputError, match=rf"a\.yaml.*{cause}"):
         read_yaml(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize(
+    ("start", "size", "cause"),
+    [
+        (b"a: [", 30, "lacks ros__parameters"),
+        (b"/**:\n  ros__parameters:\n    a: [", 30, "lacks format_version"),
+        (b"/**:\n  ros__parameters:\n    model: {format_version: 1, a: [", 30, "cut short"),
+        (b"a: [", 33, "limit of 32 MiB"),
+    ],
+)
+def test_a_huge_file_that_is_no_model_is_refused_unparsed(
+    tmp_path, monkeypatch, start, size, cause
+):
+    monkeypatch.delattr(files.yaml, "parse")
+    (tmp_path / "a.yaml").write_bytes(start + b"1," * size * 2**19)
+    with pytest.raises(ModelError, match=cause):
+        Model.load(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_large_model_still_loads(tmp_path, encoding):
+    Model.load("naive_bayes").save(path := tmp_path / "a.yaml")
+    path.write_text("#" * 2**20 + "\n" + path.read_text(), encoding)
+    assert Model.load(path).classifier_name == "naive_bayes"

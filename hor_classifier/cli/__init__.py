@@ -32,6 +32,7 @@ COMMANDS = {
     "evaluate": "Score a model against labels.",
     "compare": "Cross-validate several classifiers on the same folds.",
     "features": "Export a bag's segments as a feature table.",
+    "watch": "Show a running node's tracks as a live table.",
 }
 
 

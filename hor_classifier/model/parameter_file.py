@@ -14,6 +14,7 @@ from hor_classifier.files import read_yaml
 
 # The wildcard applies to a node of any name, in any namespace.
 _ROOT = ("/**", "ros__parameters")
+MODEL_WORDS = ("ros__parameters", "format_version", "end_of_model")  # in every whole model
 _LINE_WIDTH = 100
 
 
@@ -26,7 +27,7 @@ class Rows(NamedTuple):
 
 def read_parameters(path: Path) -> dict[str, Any]:
     """The file's parameters by their dotted names, as ROS would give them to a node."""
-    tree = read_yaml(path)
+    tree = read_yaml(path, MODEL_WORDS)
     for key in _ROOT:
         if not isinstance(tree, dict) or list(tree) != [key] or not isinstance(tree[key], dict):
             raise InputError(

@@ -55,7 +55,8 @@ def make_cloud(
     """Points of `x, y, z` and `columns`: float32, as RViz and PCL expect, but for `types`."""
     layout = [(name, (types or {}).get(name, "<f4")) for name in (*POSITION_FIELDS, *columns)]
     cloud = np.zeros(len(position), layout)
-    for name, values in {"x": position.real, "y": position.imag, **columns}.items():
+    cloud["x"], cloud["y"] = position.real, position.imag
+    for name, values in columns.items():
         cloud[name] = values
     return cloud
 

@@ -42,7 +42,7 @@ class Placement(NamedTuple):
     @classmethod
     def of(cls, position: Any, rotation: Any) -> Placement:
         """From the two halves of a ROS Pose or Transform."""
-        return _normalised(
+        return normalised(
             position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w
         )
 
@@ -102,7 +102,7 @@ class Placement(NamedTuple):
         # Shoemake's slerp. q and -q are one rotation, and the nearer pair turns the short way.
         angle = math.acos(min(abs(cosine), 1.0))
         a, b = math.sin((1 - share) * angle), math.copysign(1.0, cosine) * math.sin(share * angle)
-        return _normalised(
+        return normalised(
             ax + share * (bx - ax),
             ay + share * (by - ay),
             az + share * (bz - az),
@@ -114,7 +114,7 @@ class Placement(NamedTuple):
         )
 
 
-def _normalised(
+def normalised(
     x: float, y: float, z: float, qx: float, qy: float, qz: float, qw: float
 ) -> Placement:
     """An all-zero rotation, as in a pose that nobody filled in, is none."""
@@ -187,10 +187,6 @@ class TransformBuffer:
         self._histories: dict[str, _History] = {}  # by child frame, the longest silent first
         self._scan_stamps: dict[tuple[str, str, str], int] = {}
 
-    def add_message(self, message: Any, static: bool = False) -> None:
-        for link in links_in(message):
-            self.add(link, static)
-
     def add(self, link: Link, static: bool = False) -> None:
         """Like tf2, ignore a link that is not finite."""
         if not math.isfinite(sum(link.placement)):
@@ -229,6 +225,18 @@ class TransformBuffer:
             return up
         down = self._chain(above_target[: above_target.index(common)], stamp_ns, reach)
         return down and down.inverse().compose(up)
+
+    def pose(self, target: str, source: str, stamp_ns: int) -> Pose:
+        """As `lookup`, seen from above. Raises InputError with the reason if there is none."""
+        if placement := self.lookup(target, source, stamp_ns):
+            return placement.level()
+        known = {*self._histories, *(history.parent for history in self._histories.values())}
+        for frame in map(frame_name, (source, target)):
+            if frame not in known:
+                raise InputError(f"{frame!r:.80} does not exist" if frame else "its name is empty")
+        if self.lookup(target, source, 0):
+            raise InputError(f"the transforms do not cover the stamp {stamp_ns / 1e9:.3f}")
+        raise InputError("the frames are not connected")
 
     def odometry(self, scan: Scan | Observation, odom_frame: str = ODOM_FRAME) -> Pose | None:
         """The scanner's pose by the wheels, from what has come so far. Ask once for each scan."""

@@ -1,4 +1,4 @@
-"""The other side of the topics: start a classifier node, and send it scans."""
+"""The other side of the topics: start a classifier node, send it scans, and listen."""
 
 from __future__ import annotations
 
@@ -9,31 +9,36 @@ import subprocess
 import sys
 import time
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
+from unittest.mock import patch
 
 import numpy as np
 import rclpy
 from geometry_msgs.msg import PoseArray
 from rcl_interfaces.srv import ListParameters
+from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
-from sensor_msgs.msg import LaserScan
+from sensor_msgs.msg import LaserScan, PointCloud2
 
+from hor_classifier.errors import InputError
 from hor_classifier.perception.scan import Scan
 
 PATIENCE = 30.0  # s
 CLASSIFIER = ("-m", "hor_classifier.ros", "classifier_node")
+GLOBAL_TOPICS = ("tf", "tf_static", "clock", "diagnostics")
+DOMAINS = range(1, 102)  # those whose ports are safe on Linux, without the default
 
 
 def people_heard(scans: Iterable[Scan], model_file: str) -> Iterator[list[complex]]:
     """Where a new node finds people in each scan, played as fast as it answers."""
     model = f"model_file:={json.dumps(model_file, ensure_ascii=False)}"  # ROS reads it as YAML.
-    # Its warnings, of outputs that are off and of a wait for scans, do not apply to this use.
+    # Its warnings, as of a wait for scans, do not apply to this use.
     arguments = ("-p", model, "--log-level", "error")
-    with isolated_ros() as namespace, node_process("-r", f"__ns:={namespace}", *arguments):
+    with isolated_ros() as namespace, node_process(namespace, *arguments):
         client = Client(namespace)
         heard = client.listen("hor_classifier/people", PoseArray)
         client.connect(client.scanner)
@@ -43,23 +48,55 @@ def people_heard(scans: Iterable[Scan], model_file: str) -> Iterator[list[comple
             yield [complex(pose.position.x, pose.position.y) for pose in people.poses]
 
 
+def overhear(topic: str, period: float) -> Generator[tuple[list[PointCloud2], list[str]]]:
+    """For each period, the clouds that came on a running robot's topic, and its topics' names."""
+    with _ros():
+        node = Node(f"hor_watch_{os.getpid()}", enable_rosout=False, start_parameter_services=False)
+        heard: list[PointCloud2] = []
+        try:
+            # Best effort, so that a slow terminal never holds the robot up.
+            node.create_subscription(PointCloud2, topic, heard.append, qos_profile_sensor_data)
+        except NameValidationException as error:
+            raise InputError(f"{topic!r} is not the name of a topic") from error
+        while True:
+            due = time.monotonic() + period
+            while (left := due - time.monotonic()) > 0:
+                rclpy.spin_once(node, timeout_sec=left)
+            names = (name for name, _ in node.get_topic_names_and_types())
+            yield heard.copy(), [name for name in names if node.count_publishers(name)]
+            heard.clear()
+
+
+def isolated_environment() -> dict[str, str]:
+    """Variables that keep ROS on this machine, and out of the domain of a robot running on it."""
+    usual = os.environ.get("ROS_DOMAIN_ID")
+    domains = [domain for domain in map(str, DOMAINS) if domain != usual]
+    variables = {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "ROS_STATIC_PEERS": "",
+        "ROS_DISCOVERY_SERVER": "",
+        "ROS_DOMAIN_ID": domains[os.getpid() % len(domains)],
+    }
+    if os.environ.get("ROS_DISTRO") == "humble":  # It knows no range, and the others warn of this.
+        variables["ROS_LOCALHOST_ONLY"] = "1"
+    return variables
+
+
 @contextmanager
 def isolated_ros() -> Iterator[str]:
-    """Start ROS on this machine alone, and give a namespace in which no robot listens."""
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
+    """Start ROS where no robot listens, and give a namespace to work in."""
+    with patch.dict(os.environ, isolated_environment()), _ros():
         yield f"/hor_{os.getpid()}"
-    finally:
-        rclpy.shutdown()
 
 
 @contextmanager
 def node_process(
-    *ros_args: str, program: Sequence[str] = CLASSIFIER, log: IO[Any] | None = None
+    namespace: str, *ros_args: str, program: Sequence[str] = CLASSIFIER, log: IO[Any] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a node in a process of its own, and end it as Ctrl-C would."""
-    command = [sys.executable, *program, "--ros-args", *ros_args]
+    """Run a node with all its topics in `namespace`, and end it as Ctrl-C would."""
+    rules = [f"__ns:={namespace}", *(f"/{topic}:={topic}" for topic in GLOBAL_TOPICS)]
+    remaps = [word for rule in rules for word in ("-r", rule)]
+    command = [sys.executable, *program, "--ros-args", *remaps, *ros_args]
     with subprocess.Popen(command, stderr=log) as process:
         try:
             yield process
@@ -71,12 +108,22 @@ def node_process(
                 process.kill()
 
 
+@contextmanager
+def _ros() -> Iterator[None]:
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield
+    finally:
+        rclpy.shutdown()
+
+
 def scan_message(scan: Scan) -> LaserScan:
     ranges = array("f", np.asarray(scan.ranges, np.float32).tobytes())
     message = LaserScan(
         angle_min=float(scan.angle_min),
         angle_max=float(scan.angle_min + scan.angle_increment * (len(ranges) - 1)),
         angle_increment=float(scan.angle_increment),
+        time_increment=float(scan.time_increment),
         range_min=float(scan.range_min),
         range_max=float(scan.range_max),
         ranges=ranges,

@@ -23,7 +23,7 @@ def node_actions(executable: str, name: str, settings: Any, **options: Any) -> l
     """An argument for each field of the dataclass `settings`, the common ones, and the node."""
     fields = dataclasses.fields(settings)
     descriptions = {
-        **{field.name: field.metadata["description"] for field in fields},
+        **{field.name: field.metadata["meaning"] for field in fields},
         "use_sim_time": "Take the time from /clock.",
         "params_file": "A parameter file or model file. The other arguments override it.",
         "namespace": "The node's namespace.",

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import heapq
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from nav_msgs.msg import OccupancyGrid
-from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
@@ -22,94 +18,103 @@ from tf2_msgs.msg import TFMessage
 
 from hor_classifier.errors import InputError
 from hor_classifier.perception.scan import stamp_of
-from hor_classifier.recordings.bag.reader import LASER_SCAN, Topic, open_bag
+from hor_classifier.perception.settings import Settings, setting
+from hor_classifier.recordings.bag.reader import (
+    LASER_SCAN,
+    TF_TYPES,
+    Bag,
+    Topic,
+    is_static,
+    open_bag,
+)
 from hor_classifier.ros import process
-from hor_classifier.ros.parameters import declare, parameter
+from hor_classifier.ros.parameters import ConfigurableNode
 
 NAME = "hor_player"
 TYPES = {
     LASER_SCAN: LaserScan,
     "nav_msgs/msg/OccupancyGrid": OccupancyGrid,
-    "tf/msg/tfMessage": TFMessage,
-    "tf2_msgs/msg/TFMessage": TFMessage,
+    **dict.fromkeys(TF_TYPES, TFMessage),
 }
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-MAX_PAUSE = 2.0  # s: a longer gap between stamps is a jump of the clock
+MAX_PAUSE = 2.0  # s: a longer gap between scans is a jump of the clock
 MAX_WAIT = 10.0  # s for a first subscriber, so that it misses no scan
 
 
 @dataclass(frozen=True)
-class PlayerSettings:
+class PlayerSettings(Settings):
     """The parameters of player_node."""
 
-    bag: str = parameter("", "The ROS 1 or ROS 2 bag to play.")
-    rate: float = parameter(1.0, "Speed, as a multiple of the recorded one.", (0.01, 100.0))
-    loop: bool = parameter(False, "Start again at the end.")
+    bag: str = setting("", "The ROS 1 or ROS 2 bag to play.")
+    rate: float = setting(1.0, "Speed, as a multiple of the recorded one.", (0.01, 100.0))
+    loop: bool = setting(False, "Start again at the end.")
 
 
-class Player(Node):
-    """Topics keep their names, within the node's namespace. A lone scan topic is also `scan`."""
+class Player(ConfigurableNode[PlayerSettings]):
+    """Topics keep their names, within the node's namespace.
+
+    A lone scan topic is also `scan`, and the transforms of its namespace are /tf and /tf_static.
+    """
 
     def __init__(self) -> None:
-        super().__init__(NAME, start_parameter_services=False)
-        self.settings = declare(self, PlayerSettings)
+        super().__init__(NAME, PlayerSettings(), start_parameter_services=False)
         if not self.settings.bag:
             raise InputError("set the parameter bag to the bag to play")
         self._path = Path(self.settings.bag).expanduser()
         with open_bag(self._path) as bag:
-            topics = [topic for topic in bag.of_type(*TYPES) if topic.messages]
-        scans = [topic for topic in topics if topic.type == LASER_SCAN]
-        if not scans:
-            raise InputError(f"{self._path} holds no LaserScan")
-        self._outlets = {topic: self._advertise(topic, scans == [topic]) for topic in topics}
-        self._scan_outlets = [outlet for topic in scans for outlet in self._outlets[topic]]
+            names = _output_names(bag)
+        self._outlets = {
+            topic: [self._advertise(topic, name) for name in names[topic]] for topic in names
+        }
         self._clock_outlet = self.create_publisher(Clock, "/clock", 10)
 
     def await_subscriber(self) -> None:
+        scans = [each for t in self._outlets if t.type == LASER_SCAN for each in self._outlets[t]]
         deadline = time.monotonic() + MAX_WAIT
         while time.monotonic() < deadline and not process.is_stopping():
-            heard = any(outlet.get_subscription_count() for outlet in self._scan_outlets)
+            heard = any(outlet.get_subscription_count() for outlet in scans)
             time.sleep(0.2)  # Also lets the subscriber's side of the discovery finish.
             if heard:
                 return
 
     def play(self) -> None:
-        """Publish everything once, paced by the stamps of the scans."""
-        due, clock = time.monotonic(), 0
-        streams = map(self._read, self._outlets)
-        for stamp, topic, message in heapq.merge(*streams, key=itemgetter(0)):
-            if process.is_stopping():
-                return
-            pause = (stamp - clock) / 1e9
-            # A scanner that lags another does not turn the clock back.
-            if isinstance(message, LaserScan) and not -MAX_PAUSE < pause <= 0:
-                due += (pause if 0 < pause <= MAX_PAUSE else 0.0) / self.settings.rate
-                clock = stamp
-                time.sleep(max(due - time.monotonic(), 0.0))
-                self._clock_outlet.publish(Clock(clock=message.header.stamp))
-            for outlet in self._outlets[topic]:
-                outlet.publish(message)
-
-    def _advertise(self, topic: Topic, is_lone_scan: bool) -> list[Publisher]:
-        kind, name = TYPES[topic.type], topic.name.lstrip("/")
-        qos = LATCHED if kind is OccupancyGrid or name.endswith("tf_static") else 100
-        names = {f"/{name}" if kind is TFMessage else name} | ({"scan"} if is_lone_scan else set())
-        return [self.create_publisher(kind, name, qos) for name in names]
-
-    def _read(self, topic: Topic) -> Iterator[tuple[int, Topic, Any]]:
+        """Publish everything once, in the order and at the pace in which it was received."""
+        due, last_ns, clock_ns = time.monotonic(), 0, 0
+        converters = dict.fromkeys(self._outlets, lambda message, _: _plain(message))
         with open_bag(self._path) as bag:
-            for fields in bag.messages(topic, _plain):
+            for topic, received_ns, fields in bag.records(converters):
+                if process.is_stopping():
+                    return
                 set_message_fields(message := TYPES[topic.type](), fields)
-                yield _play_time(topic, message), topic, message
+                # Transforms go at once, or a slow replay would keep a scan waiting for them.
+                if topic.type == LASER_SCAN:
+                    pause, last_ns = (received_ns - last_ns) / 1e9, received_ns
+                    due += (pause if 0 < pause <= MAX_PAUSE else 0.0) / self.settings.rate
+                    time.sleep(max(due - time.monotonic(), 0.0))
+                    # A scanner that lags another does not turn the clock back.
+                    if not -MAX_PAUSE < (stamp_of(message) - clock_ns) / 1e9 <= 0:
+                        clock_ns = stamp_of(message)
+                        self._clock_outlet.publish(Clock(clock=message.header.stamp))
+                for outlet in self._outlets[topic]:
+                    outlet.publish(message)
+
+    def _advertise(self, topic: Topic, name: str) -> Publisher:
+        kind = TYPES[topic.type]
+        qos = LATCHED if kind is OccupancyGrid or is_static(topic) else 100
+        return self.create_publisher(kind, name, qos)
 
 
-def _play_time(topic: Topic, message: Any) -> int:
-    if not isinstance(message, TFMessage):
-        return stamp_of(message)
-    if topic.name.endswith("tf_static"):
-        return 0
-    # Ahead of the scans, since placing one takes a transform from after it too.
-    return min(map(stamp_of, message.transforms), default=0) - 10**9 // 2
+def _output_names(bag: Bag) -> dict[Topic, set[str]]:
+    topics = [topic for topic in bag.of_type(*TYPES) if topic.messages]
+    scans = [topic for topic in topics if topic.type == LASER_SCAN]
+    if not scans:
+        raise InputError(f"{bag.path} holds no LaserScan")
+    names = {topic: {topic.name.lstrip("/")} for topic in topics if topic.type not in TF_TYPES}
+    if len(scans) > 1:
+        return names | {t: {f"/{t.name.lstrip('/')}"} for t in topics if t.type in TF_TYPES}
+    names[scans[0]].add("scan")
+    transforms = bag.transform_topics(scans[0])
+    return names | {topic: {"/tf_static" if is_static(topic) else "/tf"} for topic in transforms}
 
 
 def _plain(value: Any) -> Any:

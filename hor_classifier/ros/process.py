@@ -17,6 +17,8 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from hor_classifier.errors import InputError
+from hor_classifier.files import yaml_bytes
+from hor_classifier.model.parameter_file import MODEL_WORDS
 from hor_classifier.ros import ENDING_SIGNALS
 
 STEADY = Clock(clock_type=ClockType.STEADY_TIME)  # for timers: simulated time may stand still
@@ -73,15 +75,15 @@ def parameter_files() -> list[Path]:
 
 def start_ros(context: rclpy.Context | None = None) -> None:
     """Initialise ROS from the command line, refusing a parameter file that is damaged."""
+    for path in parameter_files():
+        # ROS accepts an empty file, which would leave the default model running in its place.
+        if b"ros__parameters" not in yaml_bytes(path, MODEL_WORDS):
+            raise InputError(f"{path} holds no ros__parameters: it is empty or cut short")
     try:
         # rclpy's signal handlers shut ROS down in mid-callback, and can crash on a second signal.
         rclpy.init(context=context, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         raise InputError(str(error).partition(", at /")[0]) from error
-    for path in parameter_files():
-        # ROS accepts an empty file, which would leave the default model running in its place.
-        if b"ros__parameters" not in path.read_bytes():
-            raise InputError(f"{path} holds no ros__parameters: it is empty or cut short")
 
 
 def _on_signal(handler: Any) -> None:

@@ -5,47 +5,46 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from rclpy.node import Node
-
 from hor_classifier.errors import InputError
 from hor_classifier.files import check_output
 from hor_classifier.learning.options import TrainingOptions, parse_settings
 from hor_classifier.learning.training import train
+from hor_classifier.perception.settings import Settings, setting
 from hor_classifier.recordings import files_of, resolve
 from hor_classifier.ros import process
-from hor_classifier.ros.parameters import declare, parameter
+from hor_classifier.ros.parameters import ConfigurableNode
 
 NAME = "hor_trainer"
 DEFAULTS = TrainingOptions()
 
 
 @dataclass(frozen=True)
-class TrainerSettings:
+class TrainerSettings(Settings):
     """The parameters of trainer_node."""
 
-    inputs: tuple[str, ...] = parameter(
+    inputs: tuple[str, ...] = setting(
         (), "Labelled bags, CSV feature tables, or YAML lists of recordings."
     )
-    backgrounds: tuple[str, ...] = parameter((), "Bags with nobody in them.")
-    output: str = parameter("", "The model file to write.")
-    scan_topic: str = parameter("", "The topic of scans or features, if a bag has several.")
-    labels: str = parameter("", "A topic, a CSV file or another bag. Empty means /labels.")
-    label_kind: str = parameter("people", "What one label marks: people or legs.")
-    region: str = parameter(
+    backgrounds: tuple[str, ...] = setting((), "Bags with nobody in them.")
+    output: str = setting("", "The model file to write.")
+    scan_topic: str = setting("", "The topic of scans or features, if a bag has several.")
+    labels: str = setting("", "A topic, a CSV file or another bag. Empty means /labels.")
+    label_kind: str = setting("people", "What one label marks: people or legs.")
+    region: str = setting(
         "", "Where labels are complete, as FROM,TO[,FAR[,NEAR]] in degrees and metres."
     )
-    start: str = parameter("", "As train --from: the model to adapt, or none.")
-    classifier: str = parameter(DEFAULTS.classifier, "The classifier to fit.")
-    settings: tuple[str, ...] = parameter(
+    start: str = setting("", "As train --from: the model to adapt, or none.")
+    classifier: str = setting(DEFAULTS.classifier, "The classifier to fit.")
+    settings: tuple[str, ...] = setting(
         (), "Classifier settings to fix, each as NAME=VALUE. Training chooses the others."
     )
-    features: tuple[str, ...] = parameter(
+    features: tuple[str, ...] = setting(
         DEFAULTS.features, "Feature names, or one of the sets default, single_scan and textbook."
     )
-    positive_class: str = parameter("", "The class of a table that log_odds refers to.")
-    simulate: bool = parameter(DEFAULTS.simulate, "Add simulated people.")
-    seed: int = parameter(DEFAULTS.seed, "Seed of all random choices.", (0, 2**31 - 1))
-    jobs: int = parameter(DEFAULTS.jobs, "Parallel workers; -1 means one a core.", (-1, 1024))
+    positive_class: str = setting("", "The class of a table that log_odds refers to.")
+    simulate: bool = setting(DEFAULTS.simulate, "Add simulated people.")
+    seed: int = setting(DEFAULTS.seed, "Seed of all random choices.", (0, 2**31 - 1))
+    jobs: int = setting(DEFAULTS.jobs, "Parallel workers; -1 means one a core.", (-1, 1024))
 
     def options(self) -> TrainingOptions:
         return TrainingOptions(
@@ -65,8 +64,9 @@ def main() -> int:
 
 
 def _train() -> None:
-    node = Node(NAME, start_parameter_services=False)  # It never spins, so could not answer.
-    given = declare(node, TrainerSettings)
+    # It never spins, so its services could not answer.
+    node = ConfigurableNode(NAME, TrainerSettings(), start_parameter_services=False)
+    given = node.settings
     if not given.output:
         raise InputError("set the parameter output to the model file to write")
     output = Path(given.output).expanduser()

@@ -1,4 +1,3 @@
-import os
 import re
 from dataclasses import replace
 from importlib.util import find_spec
@@ -12,9 +11,8 @@ from hor_classifier.simulation.scenes import simulate
 
 
 def run_demo(*arguments):
-    environment = os.environ | {"ROS_DOMAIN_ID": str(1 + os.getpid() % 100)}
     command = [executable, "-m", "hor_classifier", "demo", *arguments]
-    done = run(command, env=environment, capture_output=True, text=True, timeout=300)
+    done = run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert ("ROS is not available" in done.stdout) == (find_spec("rclpy") is None)
     return done.stdout

@@ -22,6 +22,6 @@ def describe(name, **arguments):
 
 class ClientCase(unittest.TestCase):
     def setUp(self):
-        rclpy.init(args=[])
+        rclpy.init(args=[])  # In the domain that test_launch_files.py chose.
         self.addCleanup(rclpy.shutdown)
         self.client = Client("robot")

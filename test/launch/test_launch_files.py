@@ -15,6 +15,8 @@ pytest.importorskip("launch_testing")
 
 from ament_index_python import get_packages_with_prefixes
 
+from hor_classifier.ros.client import isolated_environment
+
 # Importing launch stops every later logger from propagating, which would blind caplog.
 logging.setLoggerClass(logging.Logger)
 
@@ -37,11 +39,7 @@ def generate_launch_description():
 @pytest.fixture
 def run(tmp_path):
     write_bag(tmp_path / "room", simulate(seed=1, seconds=10.0))
-    isolation = {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
-        "ROS_DOMAIN_ID": str(1 + os.getpid() % 100),
-    }
-    environment = os.environ | isolation
+    environment = os.environ | isolated_environment()
     # launch_test does not let its file import the harness beside it.
     environment["PYTHONPATH"] = f"{Path(__file__).parent}:{os.environ['PYTHONPATH']}"
     return lambda *command: subprocess.run(
@@ -49,7 +47,7 @@ def run(tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["classifier", "trainer", "replay"])
+@pytest.mark.parametrize("name", ["classifier", "outputs", "trainer", "replay"])
 def test_under_launch_testing(run, name):
     done = run("launch_test", Path(__file__).with_name(f"{name}_launch.py"))
     assert done.returncode == 0, done.stdout + done.stderr

@@ -1,16 +1,20 @@
 """Real nodes, each in a process and a namespace of its own. ROS is imported only once needed."""
 
 import itertools
-import os
+import math
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
 import yaml
 
-from hor_classifier.recordings import write_bag
+from hor_classifier import Pose
+from hor_classifier.recordings import Frame, write_bag
+from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.scenes import simulate
+from hor_classifier.simulation.shapes import box, post
 
+ROOM = box(10, 8, 2 + 0.5j)
 NAMESPACES = (f"/test_{number}" for number in itertools.count())
 
 
@@ -67,7 +71,7 @@ class RunningNode:
         """The node's next diagnostic status that is accepted, as a dict."""
         from diagnostic_msgs.msg import DiagnosticArray
 
-        heard = self.client.listen("/diagnostics", DiagnosticArray)
+        heard = self.client.listen("diagnostics", DiagnosticArray)
         own = f"{self.client.get_namespace()[1:]}/{self._name}: detection"
 
         def accepted():
@@ -85,13 +89,11 @@ class RunningNode:
 
 @pytest.fixture(scope="session")
 def ros():
-    rclpy = pytest.importorskip("rclpy")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-        patch.setenv("ROS_DOMAIN_ID", str(1 + os.getpid() % 100))
-        rclpy.init(args=[])
-        yield
-        rclpy.shutdown()
+    pytest.importorskip("rclpy")
+    from hor_classifier.ros.client import isolated_ros
+
+    with isolated_ros() as namespace:
+        yield namespace
 
 
 @pytest.fixture
@@ -103,11 +105,11 @@ def start_node(ros, tmp_path):
 
     def start(*ros_args, name="hor_classifier", **parameters):
         namespace, log = next(NAMESPACES), tmp_path / f"node_{len(nodes)}.log"
-        ros_args = [*map(str, ros_args), "-r", f"__ns:={namespace}", "-r", f"__node:={name}"]
+        ros_args = [*map(str, ros_args), "-r", f"__node:={name}"]
         for key, value in parameters.items():
             ros_args += ["-p", f"{key}:={yaml.safe_dump([value], default_flow_style=True)[1:-2]}"]
         process = stack.enter_context(
-            node_process(*ros_args, log=stack.enter_context(log.open("w")))
+            node_process(namespace, *ros_args, log=stack.enter_context(log.open("w")))
         )
         client = Client(namespace, name)
         stack.callback(client.destroy_node)
@@ -127,10 +129,12 @@ def local_node(ros):
     import rclpy
 
     from hor_classifier.ros.classifier.node import ClassifierNode
-    from hor_classifier.ros.client import Client
+    from hor_classifier.ros.client import GLOBAL_TOPICS, Client
 
     namespace = next(NAMESPACES)
-    node, client = ClassifierNode(namespace=namespace), Client(namespace)
+    remaps = [word for topic in GLOBAL_TOPICS for word in ("-r", f"/{topic}:={topic}")]
+    node = ClassifierNode(namespace=namespace, cli_args=["--ros-args", *remaps])
+    client = Client(namespace)
     node.trigger_configure()
     node.trigger_activate()
     rclpy.get_global_executor().add_node(node)
@@ -154,7 +158,7 @@ def expect():
     from hor_classifier import Detector
 
     def on_the_wire(scan):
-        names = ("angle_min", "angle_increment", "range_min", "range_max")
+        names = ("angle_min", "angle_increment", "range_min", "range_max", "time_increment")
         return replace(scan, **{name: float(np.float32(getattr(scan, name))) for name in names})
 
     def results(scans, model="default", prior=None):
@@ -188,3 +192,41 @@ def bag(tmp_path_factory):
     """A labelled recording, under a name that needs quoting."""
     write_bag(path := tmp_path_factory.mktemp("bags") / "room #1", simulate(seed=1, seconds=10.0))
     return path
+
+
+@pytest.fixture(scope="session")
+def walkers():
+    """`walkers(seconds, *paths)` gives frames of round shins that stride along paths, at 10 Hz.
+
+    A path gives a place for each time, or None. The robot drives along x at `speed`.
+    """
+    scanner = Scanner()
+
+    def film(seconds, *paths, speed=0.0, room=ROOM):
+        rng = np.random.default_rng(0)
+        for time in np.arange(0, seconds, 0.1).tolist():
+            robot, parts = Pose(speed * time), [room]
+            for path in paths:
+                if (place := path(time)) is not None:
+                    step = ((path(time + 0.1) or place) - place) / 0.1
+                    across = 1j * step / abs(step) if step else 1j
+                    leg = 0.1 * across + 0.15 * step * math.sin(math.tau * time)
+                    parts += [post(0.06, place + leg), post(0.06, place - leg)]
+            ranges, _ = scanner.cast(robot.inverse().apply(np.concatenate(parts)))
+            yield Frame(scanner.scan(scanner.measure(ranges, rng), time), odometry=robot)
+
+    return film
+
+
+@pytest.fixture
+def replay():
+    """`with replay(node, bag, *ros_args)` runs a player_node beside that node."""
+    pytest.importorskip("tf2_msgs")
+    pytest.importorskip("rosidl_runtime_py")
+    from hor_classifier.ros.client import node_process
+
+    def start(node, bag, *ros_args):
+        arguments = [node.client.get_namespace(), "-p", f"bag:='{bag}'", *ros_args]
+        return node_process(*arguments, program=["-m", "hor_classifier.ros", "player_node"])
+
+    return start

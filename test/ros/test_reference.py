@@ -11,8 +11,8 @@ import yaml
 pytest.importorskip("rclpy")
 
 from hor_classifier.perception.cloud import read_cloud
-from hor_classifier.ros.classifier.publishers import available_outputs
-from hor_classifier.ros.classifier.settings import Settings
+from hor_classifier.ros.classifier.publishers import OUTPUTS
+from hor_classifier.ros.classifier.settings import ClassifierSettings
 from hor_classifier.ros.parameters import updated
 
 ROOT = Path(__file__).parents[2]
@@ -29,9 +29,9 @@ def table(heading):
 @pytest.mark.parametrize(
     ("node", "module", "name"),
     [
-        ("classifier_node", "settings", "Settings"),
-        ("trainer_node", "trainer_node", "TrainerSettings"),
-        ("player_node", "player_node", "PlayerSettings"),
+        ("classifier_node", "classifier.settings", "ClassifierSettings"),
+        ("trainer_node", "trainer", "TrainerSettings"),
+        ("player_node", "player", "PlayerSettings"),
     ],
 )
 def test_parameters(node, module, name):
@@ -39,37 +39,40 @@ def test_parameters(node, module, name):
         pytest.importorskip("tf2_msgs")
     settings = getattr(importlib.import_module(f"hor_classifier.ros.{module}"), name)
     rows = table(f"Parameters of {node}")
-    assert list(rows) == [field.name for field in dataclasses.fields(settings)]
-    assert updated(settings(), {k: yaml.safe_load(row[0]) for k, row in rows.items()}) == settings()
+    assert rows.keys() == vars(settings()).keys()
     for field in dataclasses.fields(settings):
-        _, limits, meaning = rows[field.name]
-        assert limits == " to ".join(f"{end:.10g}" for end in field.metadata["between"] or ())
-        assert meaning == field.metadata["description"] + " *Live.*" * field.metadata["live"]
+        default, _, limits = rows[field.name][0].removesuffix(")").partition(" (")
+        assert updated(settings(), {field.name: yaml.safe_load(default)}) == settings()
+        assert limits == "\N{EN DASH}".join(f"{end:.10g}" for end in field.metadata["limits"] or ())
+        assert rows[field.name][1] == field.metadata["meaning"] + " *Live.*" * (
+            "live" in field.metadata
+        )
 
 
 def test_outputs(start_node, scans):
     rows = table("Outputs")
-    assert rows.keys() == {o.topic for o in available_outputs()} | {"~/detections", "/diagnostics"}
-    for output in available_outputs():
-        package = output.message_type.__module__.partition(".")[0]
-        assert rows[output.topic][0] == f"{package}/{output.message_type.__name__}"
+    assert rows.keys() == {output.topic for output in OUTPUTS} | {"/diagnostics"}
+    for output in OUTPUTS:
+        assert rows[output.topic][0] == f"{output.package}/{output.type_name}"
     node = start_node()
     for name in "posteriors", "tracks", "people_cloud":
         (cloud,) = node.play(scans[:1], node.listen(name))
         assert ", ".join(read_cloud(cloud).dtype.names) + "." in rows[f"~/{name}"][1]
-    assert table("Diagnostics").keys() == node.diagnose().keys() - {"level", "message"}
+    assert {key for keys in table("Diagnostics") for key in keys.split(", ")} == (
+        node.diagnose().keys() - {"level", "message"}
+    )
 
 
 def test_the_sample_configuration_holds_every_default():
     given = yaml.safe_load((ROOT / "config" / "classifier.yaml").read_text())["/**"]
-    assert given["ros__parameters"].keys() == vars(Settings()).keys()
-    assert updated(Settings(), given["ros__parameters"]) == Settings()
+    assert given["ros__parameters"].keys() == vars(ClassifierSettings()).keys()
+    assert updated(ClassifierSettings(), given["ros__parameters"]) == ClassifierSettings()
 
 
 def test_rviz_shows_topics_that_exist():
     layout = yaml.safe_load((ROOT / "config" / "people.rviz").read_text())
-    types = {o.topic.replace("~", "hor_classifier"): o.message_type for o in available_outputs()}
+    types = {o.topic.replace("~", "hor_classifier"): o.type_name for o in OUTPUTS}
     shown = [each for each in layout["Visualization Manager"]["Displays"] if "Topic" in each]
     assert shown
     for display in shown:
-        assert display["Class"].endswith(f"/{types[display['Topic']['Value']].__name__}")
+        assert display["Class"].endswith(f"/{types[display['Topic']['Value']]}")

@@ -17,7 +17,7 @@ def trainer(ros, tmp_path):
     def start(**parameters):
         path = tmp_path / "trainer.yaml"
         path.write_text(yaml.safe_dump({"/**": {"ros__parameters": parameters}}))
-        return node_process("--params-file", str(path), program=TRAINER)
+        return node_process(ros, "--params-file", str(path), program=TRAINER)
 
     return start
 

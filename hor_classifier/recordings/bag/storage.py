@@ -46,7 +46,7 @@ def find_parts(bag: Path) -> tuple[list[Path], int]:
 
 def _listed_parts(metadata: Path) -> tuple[list[Path], int]:
     try:
-        content = read_yaml(metadata)["rosbag2_bagfile_information"]
+        content = read_yaml(metadata, ["relative_file_paths"])["rosbag2_bagfile_information"]
         parts = [metadata.with_name(Path(name).name) for name in content["relative_file_paths"]]
         promised = int(content["message_count"])
     except (KeyError, TypeError, ValueError, OverflowError):

@@ -18,20 +18,20 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
+from hor_classifier.detector import Detector
 from hor_classifier.errors import InputError
 from hor_classifier.ros import parameters, process
 from hor_classifier.ros.classifier.pipeline import Pipeline
-from hor_classifier.ros.classifier.settings import Settings
+from hor_classifier.ros.classifier.settings import ClassifierSettings
 
 NAME = "hor_classifier"
 
 
-class ClassifierNode(LifecycleNode):
+class ClassifierNode(parameters.ConfigurableNode[ClassifierSettings], LifecycleNode):
     """Configuring loads the model and advertises the outputs; activating starts reading scans."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(NAME, **options)
-        self.settings = parameters.declare(self, Settings)
+        super().__init__(NAME, ClassifierSettings(), **options)
         self._pipeline: Pipeline | None = None
         self.add_on_set_parameters_callback(self._on_set_parameters)
         for service in self.services:
@@ -40,8 +40,7 @@ class ClassifierNode(LifecycleNode):
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         try:
-            detector = self.settings.load_detector(parameters.overrides(self))
-            self._pipeline = Pipeline(self, self.settings, detector)
+            self._pipeline = Pipeline(self, self.settings, *self._load(self.settings))
         except Exception as error:  # rclpy would swallow it without a word.
             self.get_logger().error(str(error) if isinstance(error, InputError) else format_exc())
             return TransitionCallbackReturn.FAILURE
@@ -85,12 +84,17 @@ class ClassifierNode(LifecycleNode):
         settings = parameters.updated(self.settings, changes)
         if self._pipeline and (fixed := parameters.not_live(self.settings, settings)):
             raise InputError(f"{', '.join(fixed)} can change only while the node is unconfigured")
-        detector = None
-        if "model_file" in changes:  # Even to the same path, where there may be a newer model.
-            detector = settings.load_detector(parameters.overrides(self))
+        # Even from the same path, where there may be a newer model.
+        loaded = self._load(settings) if "model_file" in changes else None
         if self._pipeline:
-            self._pipeline.update(settings, detector)
+            self._pipeline.update(settings)
+            if loaded:
+                self._pipeline.use(*loaded)
         self.settings = settings
+
+    def _load(self, settings: ClassifierSettings) -> tuple[Detector, str]:
+        source = "from the parameters" if self.inline_model else settings.model_file or "default"
+        return settings.load_detector(self.inline_model), source
 
 
 def main() -> int:

@@ -3,66 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from importlib.util import find_spec
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from geometry_msgs.msg import PoseArray
 from rclpy.node import Node
-from sensor_msgs.msg import LaserScan, PointCloud2
-from visualization_msgs.msg import MarkerArray
 
 from hor_classifier.ros.classifier import messages
-from hor_classifier.ros.classifier.markers import markers
-from hor_classifier.ros.classifier.report import Findings
+from hor_classifier.ros.classifier.messages import ProcessedScan
+from hor_classifier.ros.classifier.topics import advertise
 
 DEPTH = 100  # Reliable, and deep enough for the burst that follows a pause.
 
 
 class Output(NamedTuple):
     topic: str
-    message_type: type
-    build: Callable[[Findings], Any]
-    applies: Callable[[Findings], bool] = lambda _: True
+    package: str
+    type_name: str
+    build: Callable[[ProcessedScan], Any]
+    applies: Callable[[ProcessedScan], bool] = attrgetter("has_people")
+
+    @property
+    def message_type(self) -> Any:
+        return getattr(import_module(f"{self.package}.msg"), self.type_name)
 
 
 OUTPUTS = [
-    Output("~/posteriors", PointCloud2, messages.posteriors),
-    Output("~/people", PoseArray, messages.people, Findings.has_people),
-    Output("~/people_cloud", PointCloud2, messages.people_cloud, Findings.has_people),
-    Output("~/tracks", PointCloud2, messages.tracks, Findings.has_people),
-    Output("~/scan_without_people", LaserScan, messages.scan_without_people, Findings.has_beams),
-    Output("~/features", PointCloud2, messages.features),
-    Output("~/markers", MarkerArray, markers, Findings.has_people),
+    Output("~/posteriors", "sensor_msgs", "PointCloud2", messages.posteriors, bool),
+    Output("~/people", "geometry_msgs", "PoseArray", messages.people),
+    Output("~/people_cloud", "sensor_msgs", "PointCloud2", messages.people_cloud),
+    Output("~/tracks", "sensor_msgs", "PointCloud2", messages.tracks),
+    Output("~/social_people", "people_msgs", "People", messages.social_people),
+    Output("~/detections", "vision_msgs", "Detection3DArray", messages.detections),
+    Output(
+        "~/scan_without_people",
+        "sensor_msgs",
+        "LaserScan",
+        messages.scan_without_people,
+        attrgetter("has_beams"),
+    ),
+    Output("~/features", "sensor_msgs", "PointCloud2", messages.features, bool),
+    Output("~/markers", "visualization_msgs", "MarkerArray", messages.markers),
 ]
 
 
-class Outputs:
-    """The publishers, in the order in which they are served."""
+def available_outputs() -> list[Output]:
+    return [output for output in OUTPUTS if find_spec(output.package)]
+
+
+class Publishers:
+    """One for each output whose messages are installed, in the order in which they are served."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._publishers = [
-            (output, node.create_publisher(output.message_type, output.topic, DEPTH))
-            for output in available_outputs()
-        ]
-        if not find_spec("vision_msgs"):
-            node.get_logger().warning("vision_msgs is missing, so ~/detections is off", once=True)
+        self._publishers = []
+        for output in OUTPUTS:
+            if output in available_outputs():
+                publisher = advertise(node, output.message_type, output.topic, DEPTH)
+                self._publishers.append((output, publisher))
+            else:
+                node.get_logger().info(f"{output.package} is missing, so {output.topic} is off")
 
-    def publish(self, findings: Findings) -> None:
+    def publish(self, processed: ProcessedScan) -> None:
         for output, publisher in self._publishers:
-            if publisher.get_subscription_count() and output.applies(findings):
-                publisher.publish(output.build(findings))
+            if publisher.get_subscription_count() and output.applies(processed):
+                publisher.publish(output.build(processed))
 
     def close(self) -> None:
         for _, publisher in self._publishers:
             self._node.destroy_publisher(publisher)
-
-
-def available_outputs() -> list[Output]:
-    if not find_spec("vision_msgs"):
-        return OUTPUTS
-    from vision_msgs.msg import Detection3DArray
-
-    from hor_classifier.ros.classifier.detections import detections
-
-    return [*OUTPUTS, Output("~/detections", Detection3DArray, detections, Findings.has_people)]

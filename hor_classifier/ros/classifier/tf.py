@@ -1,126 +1,135 @@
-"""Where each scanner and the map lie in the target frame, by tf2."""
+"""Wheel odometry, and where each scanner and the map lie in the target frame, from /tf."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
+import struct
+import time
+from collections import deque
+from collections.abc import Callable
 
-import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from rclpy.time import Time
-from std_msgs.msg import Header
-from tf2_ros import Buffer, TransformException, TransformListener
+from tf2_msgs.msg import TFMessage
 
 from hor_classifier.errors import InputError
-from hor_classifier.perception.map_prior import Occupancy
+from hor_classifier.perception.map_prior import Occupancy, occupancy_of
+from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
-from hor_classifier.perception.scan import stamp_of
-from hor_classifier.ros.classifier.diagnostics import Health
+from hor_classifier.perception.scan import Scan
+from hor_classifier.perception.transforms import TransformBuffer
+from hor_classifier.ros.classifier.cdr import decode_links
+from hor_classifier.ros.classifier.diagnostics import Diagnostics
+from hor_classifier.ros.classifier.settings import ClassifierSettings
+from hor_classifier.ros.classifier.topics import Gate, Reader
 
+# As tf2 subscribes, but /tf is deep enough for all that comes between two slow scans.
+TF_QOS = QoSProfile(depth=1000)
+STATIC_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAP_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-MAX_TILT = math.radians(30)
-REWIND_NS = 10**9  # a transform this much older than its predecessor means that time jumped
 
 
-class Locator:
-    """Looks transforms up at a scan's stamp. What is missing is reported, never guessed."""
+class TransformListener:
+    """Looks transforms up at a scan's stamp. What is missing is reported, never guessed.
 
-    def __init__(self, node: Node, target_frame: str, map_topic: str, health: Health) -> None:
-        self._node, self._health = node, health
-        self._target_frame = target_frame
-        self._buffer = _RewindingBuffer()
-        self._listener = TransformListener(self._buffer, node)
+    /tf is read when a scan comes. It calls `wake` only while the `gate` is open.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        settings: ClassifierSettings,
+        diagnostics: Diagnostics,
+        gate: Gate,
+        wake: Callable[[], None],
+    ) -> None:
+        self._node, self._settings, self._diagnostics = node, settings, diagnostics
+        self._buffer = TransformBuffer()
+        self._unread: deque[tuple[int, bytes]] = deque()  # from /tf, by time of reception
+        self._drained_ns = 0
+        self._readers = (
+            Reader(node, TFMessage, "/tf_static", STATIC_QOS, self._on_static, wake),
+            Reader(node, TFMessage, "/tf", TF_QOS, self._on_moving, wake, gate),
+        )
         self._map: tuple[Occupancy, str, Pose] | None = None  # with its frame, and origin in that
         self._map_subscription = None
-        if map_topic:
+        if settings.map_topic:
             self._map_subscription = node.create_subscription(
-                OccupancyGrid, map_topic, self._on_map, MAP_QOS
+                OccupancyGrid, settings.map_topic, self._on_map, MAP_QOS
             )
             self._no_map = f"no map has come on {self._map_subscription.topic_name}"
 
     def close(self) -> None:
-        self._listener.unregister()
+        for reader in self._readers:
+            reader.close()
         if self._map_subscription:
             self._node.destroy_subscription(self._map_subscription)
 
-    def is_ready(self, header: Header) -> bool:
-        try:
-            self._look_up(header.frame_id, header)
-            if self._map:
-                self._look_up(self._map[1], header)
-        except InputError:
-            return False
-        return True
+    def catch_up(self, until_ns: float = math.inf) -> None:
+        """Take in the transforms that had been received by then."""
+        self._drained_ns = time.time_ns()
+        for reader in self._readers:
+            reader.drain()
+        while self._unread and self._unread[0][0] <= until_ns:
+            self._add(self._unread.popleft()[1], static=False)
 
-    def scanner_pose(self, header: Header) -> Pose | None:
+    def odometry(self, scan: Scan) -> Pose | None:
+        """By what was received before the scan, as in a bag."""
+        self.catch_up(scan.received_ns)
+        return self._buffer.odometry(scan, self._settings.odom_frame)
+
+    def can_place(self, scan: Scan | Observation) -> bool:
+        frames = [scan.frame_id, self._map[1]] if self._map else [scan.frame_id]
+        target = self._settings.target_frame
+        return all(self._buffer.lookup(target, frame, scan.stamp_ns) for frame in frames)
+
+    def scanner_pose(self, scan: Scan | Observation) -> Pose | None:
         try:
-            return self._look_up(header.frame_id, header)
+            return self._pose(scan.frame_id, scan.stamp_ns)
         except InputError as error:
-            self._health.warn("transform", f"no people are published: {error}")
+            self._diagnostics.warn("transform", f"no people are published: {error}")
             return None
 
-    def occupancy(self, header: Header) -> Occupancy | None:
+    def occupancy(self, scan: Scan | Observation) -> Occupancy | None:
         """The map, placed in the target frame as it lay at the scan's stamp."""
         if self._map is None:
             if self._map_subscription:
-                self._health.warn("map", self._no_map)
+                self._diagnostics.warn("map", self._no_map)
             return None
         occupancy, frame, origin = self._map
         try:
-            occupancy.origin = self._look_up(frame, header).compose(origin)
+            occupancy.origin = self._pose(frame, scan.stamp_ns).compose(origin)
         except InputError as error:
-            self._health.warn("map", f"the map is not used: {error}")
+            self._diagnostics.warn("map", f"the map is not used: {error}")
             return None
         return occupancy
 
-    def _on_map(self, grid: OccupancyGrid) -> None:
-        info = grid.info
+    def _on_static(self, message: bytes, _received_ns: int) -> None:
+        self._add(message, static=True)
+
+    def _on_moving(self, message: bytes, received_ns: int) -> None:
+        # Some middleware gives the time of taking, which says nothing of the order.
+        self._unread.append((received_ns if received_ns < self._drained_ns else 0, message))
+
+    def _add(self, message: bytes, static: bool) -> None:
         try:
-            cells = np.asarray(grid.data, np.int8).reshape(info.height, info.width)
-            origin = _level_pose(info.origin.position, info.origin.orientation)
-            self._map = Occupancy(cells, info.resolution, origin), grid.header.frame_id, origin
+            for link in decode_links(message):
+                self._buffer.add(link, static)
+        except (struct.error, IndexError):
+            self._diagnostics.warn("tf", "a message of transforms was cut short")
+
+    def _on_map(self, grid: OccupancyGrid) -> None:
+        try:
+            occupancy = occupancy_of(grid)
+            self._map = occupancy, grid.header.frame_id, occupancy.origin
         except ValueError as error:
             self._map, self._no_map = None, f"the map is not used: {error}"
 
-    def _look_up(self, frame: str, header: Header) -> Pose:
-        frame = frame.lstrip("/")  # As ROS 1 drivers write it; tf2 refuses the slash.
-        if frame == self._target_frame:
-            return Pose()
+    def _pose(self, frame: str, stamp_ns: int) -> Pose:
+        target = self._settings.target_frame
         try:
-            stamp = Time.from_msg(header.stamp)
-            found = self._buffer.lookup_transform_core(self._target_frame, frame, stamp).transform
-            return _level_pose(found.translation, found.rotation)
-        except (TransformException, ValueError) as error:
-            raise InputError(
-                f"no usable transform from {frame!r:.80} to {self._target_frame!r}: {error!s:.300}"
-            ) from error
-
-
-def _level_pose(position: Any, rotation: Any) -> Pose:
-    """A 3D placement seen from above. The frame may be upside down, but not on its side."""
-    x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
-    upright, inverted = w * w + z * z, x * x + y * y
-    if not math.isfinite(position.x + position.y + upright + inverted):
-        raise InputError("its pose is not finite")
-    if abs(upright - inverted) < math.cos(MAX_TILT) * (upright + inverted):
-        raise InputError(f"it is tilted by more than {math.degrees(MAX_TILT):.0f} degrees")
-    yaw = math.atan2(2 * (x * y + z * w), w * w + x * x - y * y - z * z)
-    return Pose(position.x, position.y, yaw, mirrored=inverted > upright)
-
-
-class _RewindingBuffer(Buffer):
-    """Starts afresh when a bag loops: tf2 would refuse the new transforms as too old."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._stamps: dict[str, int] = {}
-
-    def set_transform(self, transform: Any, authority: str) -> None:
-        stamp = stamp_of(transform)
-        if stamp < self._stamps.get(transform.child_frame_id, stamp) - REWIND_NS:
-            self.clear()  # This keeps the static transforms.
-            self._stamps.clear()
-        self._stamps[transform.child_frame_id] = stamp
-        super().set_transform(transform, authority)
+            return self._buffer.pose(target, frame, stamp_ns)
+        except InputError as error:
+            reason = f"no usable transform from {frame!r:.80} to {target!r}: {error}"
+            raise InputError(reason) from error

@@ -101,7 +101,7 @@ def test_a_bad_change_is_refused_and_a_good_one_applies(
     for values, reason in [
         ({"model_file": str(damaged), "prior": 0.5}, "damaged.yaml"),
         ({"min_probability": 1.5}, "out of range"),
-        ({"min_probability": 2}, "must be from 0.0 to 1.0"),
+        ({"min_probability": 2}, "must be between 0 and 1"),
         ({"prior": "high"}, "must be a number"),
         ({"prior": float("nan")}, "out of range"),
         ({"target_frame": "odom"}, "only while the node is unconfigured"),

@@ -9,12 +9,13 @@ import pytest
 pytest.importorskip("rclpy")
 
 from diagnostic_msgs.msg import DiagnosticStatus
-from sensor_msgs.msg import PointCloud2
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import LaserScan, PointCloud2
 
 from hor_classifier import Detector
 from hor_classifier.perception.cloud import cloud_from_observation, read_cloud
 from hor_classifier.recordings import read_scans
-from hor_classifier.ros.classifier.messages import cloud_message
+from hor_classifier.ros.classifier.cdr import encode_cloud
 from hor_classifier.ros.client import scan_message
 
 
@@ -41,7 +42,9 @@ def test_a_real_recording(start_node, shared_data, expect, assert_posteriors):
     assert_posteriors(node.play(scans, node.listen("posteriors")), expect(scans))
 
 
-def test_a_second_node_on_the_features_finds_the_same(start_node, scans, expect, assert_posteriors):
+def test_a_second_node_on_the_features_gives_the_same_posteriors(
+    start_node, scans, expect, assert_posteriors
+):
     first = start_node()
     features = f"{first.client.get_namespace()}/hor_classifier/features"
     second = start_node(input="features", features_topic=features)
@@ -64,11 +67,13 @@ def test_a_second_node_on_the_features_finds_the_same(start_node, scans, expect,
         "the rest",
     )
     assert_posteriors(answers(posteriors), expect(scans))
-    assert any(cloud.width for cloud in tracks[0])
-    for ours, theirs in zip(*map(answers, tracks), strict=True):
-        np.testing.assert_allclose(
-            read_cloud(ours).tolist(), read_cloud(theirs).tolist(), atol=1e-4
-        )
+    # Without the scan, the second tracker does not know what is hidden.
+    detector = Detector.load()
+    for cloud, result in zip(answers(tracks[1]), expect(scans), strict=True):
+        people = detector.classify(replace(result.observation, image=None)).people
+        log_odds = people.log_odds[people.probability >= 0.5]
+        np.testing.assert_allclose(read_cloud(cloud)["log_odds"], log_odds, atol=1e-3)
+    assert len(log_odds)
 
 
 def test_odd_scans_are_answered_as_usual(start_node, scans, expect, assert_posteriors):
@@ -137,16 +142,21 @@ def test_endless_frame_names_spoil_nothing(start_node, scans, expect, assert_pos
 
 def test_features_are_matched_by_name_in_any_layout(start_node, scans, expect, assert_posteriors):
     (result,) = expect(scans[:1], "single_scan")
-    header, cloud = scan_message(scans[0]).header, cloud_from_observation(result.observation)
+    cloud = cloud_from_observation(result.observation)
+
+    def cloud_message(points):
+        encoded = encode_cloud(scans[0].stamp_ns, scans[0].frame_id, points)
+        return deserialize_message(encoded, PointCloud2)
+
     names = ["extra", *reversed(cloud.dtype.names)]
     layout = {"names": names, "formats": [">f8"] * len(names), "itemsize": 11 * len(names)}
     odd = np.zeros(len(cloud), np.dtype(layout | {"offsets": range(3, 11 * len(names), 11)}))
     for name in cloud.dtype.names:
         odd[name] = cloud[name]
-    usable, cut = cloud_message(header, odd), cloud_message(header, cloud)
+    usable, cut = cloud_message(odd), cloud_message(cloud)
     usable.is_bigendian = True
     cut.width += 1
-    lacking = cloud_message(header, cloud[list(cloud.dtype.names[:-1])])
+    lacking = cloud_message(cloud[list(cloud.dtype.names[:-1])])
 
     node = start_node(input="features", model_file="single_scan")
     heard, publisher = node.listen("posteriors"), node.publisher("features", PointCloud2)
@@ -182,3 +192,41 @@ def test_a_silent_input_is_reported_with_the_topics_that_exist(start_node):
     assert "/front" not in existing
     assert "scan_without_people" not in existing
     assert status["message"] in node.log
+
+
+def test_a_3d_lidar_is_pointed_to_pointcloud_to_laserscan(start_node):
+    node = start_node(scan_topics="points")
+    node.client.create_publisher(PointCloud2, "points", 1)
+    message = node.diagnose(lambda status: status["level"] == DiagnosticStatus.ERROR)["message"]
+    scans, _, clouds = message.partition("that exist:")[2].partition("PointCloud2 on")
+    assert "/points" not in scans
+    assert f"{node.client.get_namespace()}/points, make a scan with pointcloud_to_laser" in clouds
+    assert "tracks" not in clouds
+
+
+def test_two_topics_with_one_frame_keep_their_own_history(
+    start_node, scans, expect, assert_posteriors
+):
+    mirrored = [replace(scan, ranges=scan.ranges[::-1]) for scan in scans]
+    node = start_node(scan_topics=["scan", "rear"])
+    heard, rear = node.listen("posteriors"), node.publisher("rear", LaserScan)
+    node.client.connect(node.client.scanner)
+    for scan, other in zip(scans, mirrored, strict=True):
+        node.client.ask(node.client.scanner, scan_message(scan), heard)
+        node.client.ask(rear, scan_message(other), heard)
+    assert_posteriors(heard[::2], expect(scans))
+    assert_posteriors(heard[1::2], expect(mirrored))
+
+
+def test_scans_without_stamps_are_timed_by_their_arrival_and_that_is_said_once(start_node, walkers):
+    node = start_node()
+    tracks = node.listen("tracks")
+    node.client.connect(node.client.scanner)
+    began = time.monotonic()
+    for number, frame in enumerate(walkers(2.5, lambda t: complex(2, t - 1.5))):
+        time.sleep(max(began + number / 10 - time.monotonic(), 0))
+        node.client.ask(node.client.scanner, scan_message(replace(frame.scan, stamp_ns=0)), tracks)
+    (person,) = read_cloud(tracks[-1])
+    assert (person["age"] > 2, person["vy"]) == (True, pytest.approx(1, abs=0.4))
+    assert "stamps are 0" in node.diagnose()["notices"]
+    assert node.log.count("stamps are 0") == 1

@@ -1,4 +1,3 @@
-import cmath
 import math
 from dataclasses import replace
 from importlib.util import find_spec
@@ -14,6 +13,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from hor_classifier import Model
 from hor_classifier.perception.cloud import read_cloud
+from hor_classifier.ros.classifier.messages import TRACK_FIELDS
 
 
 def chosen(result, name):
@@ -31,17 +31,17 @@ def test_people_and_tracks_are_the_detectors(start_node, scans, expect):
         yaws = [2 * math.atan2(pose.orientation.z, pose.orientation.w) for pose in array.poses]
         assert array.header == cloud.header
         assert places == pytest.approx(chosen(result, "position"))
-        assert yaws == pytest.approx([cmath.phase(v) for v in chosen(result, "velocity")])
+        assert yaws == pytest.approx(np.nan_to_num(chosen(result, "yaw")))
         points = read_cloud(cloud)
         assert points["id"].tolist() == chosen(result, "id").tolist()
-        for name in "x", "y", "probability", "log_odds", "vx", "vy":
-            assert points[name] == pytest.approx(chosen(result, name), abs=1e-5)
+        for name in "x", "y", "probability", "log_odds", "vx", "vy", *TRACK_FIELDS[-4:]:
+            assert points[name] == pytest.approx(chosen(result, name), abs=1e-5, nan_ok=True)
         assert points["cov_xx"] == pytest.approx(chosen(result, "variance"))
 
 
 def test_the_people_cloud_reaches_the_collision_monitor_from_any_height(start_node, scans, expect):
     node = start_node()
-    scans = [replace(scans[0], ranges=[]), *scans]
+    scans = [replace(scans[0], ranges=[], frame_id="blind"), *scans]
     clouds = node.play(scans, node.listen("people_cloud"))
     assert clouds[0].width == 0 < clouds[-1].width
     points = read_cloud(clouds[-1])
@@ -92,10 +92,36 @@ def test_detections_carry_score_and_id(start_node, scans, expect):
     assert scores == pytest.approx(chosen(result, "probability"))
 
 
-def test_a_missing_vision_msgs_is_mentioned_once(start_node, scans):
+@pytest.mark.parametrize("model", ["default", "single_scan"])
+def test_social_people_have_a_velocity_even_where_it_is_unknown(start_node, scans, expect, model):
+    messages = pytest.importorskip("people_msgs.msg")
+    node = start_node(model_file=model)
+    found = node.play(scans, node.listen("social_people", messages.People))[-1].people
+    result = expect(scans, model)[-1]
+    assert found
+    assert [int(one.name or -1) for one in found] == chosen(result, "id").tolist()
+    assert [one.reliability for one in found] == pytest.approx(chosen(result, "probability"))
+    for name, values in (
+        ("position", chosen(result, "position")),
+        ("velocity", chosen(result, "velocity")),
+    ):
+        points = [complex(getattr(one, name).x, getattr(one, name).y) for one in found]
+        assert points == pytest.approx(np.nan_to_num(values))
+
+
+def test_someone_who_stops_keeps_their_heading(start_node, walkers):
+    scans = [frame.scan for frame in walkers(6, lambda t: complex(2, min(t, 3) - 2))]
+    node = start_node()
+    for array in node.play(scans, node.listen("people", PoseArray))[30:]:
+        (turn,) = (pose.orientation for pose in array.poses)
+        assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(math.pi / 2, abs=0.5)
+
+
+def test_an_output_whose_messages_are_missing_is_mentioned_once(start_node, scans):
     node = start_node()
     node.play(scans[:3], node.listen("posteriors"))
     assert node.log.count("~/detections is off") == (0 if find_spec("vision_msgs") else 1)
+    assert node.log.count("~/social_people is off") == (0 if find_spec("people_msgs") else 1)
 
 
 def test_a_model_without_a_people_stage_does_not_claim_that_nobody_is_there(

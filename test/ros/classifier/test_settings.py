@@ -1,3 +1,4 @@
+import re
 import sys
 from dataclasses import replace
 
@@ -6,11 +7,10 @@ import pytest
 pytest.importorskip("rclpy")
 
 import rclpy
-from rclpy.node import Node
 
 from hor_classifier import InputError, Model
 from hor_classifier.ros import parameters, process
-from hor_classifier.ros.classifier.settings import Settings
+from hor_classifier.ros.classifier.settings import ClassifierSettings
 
 
 @pytest.fixture
@@ -41,8 +41,10 @@ def test_a_model_loads_both_ways_into_a_renamed_node(
     [
         ({"model_file": "absent.yaml"}, "no model file absent.yaml"),
         ({"input": "both"}, "input must be scan or features"),
-        ({"min_probability": 50}, "min_probability must be from 0.0 to 1.0"),
+        ({"min_probability": 50}, "min_probability must be between 0 and 1"),
         ({"scan_topics": ["front scan"]}, "Invalid topic name"),
+        ({"memory": -1}, "memory must be between 0 and"),
+        ({"scan_topics": []}, "scan_topics names no topic"),
         ({"map_topic": "map"}, "map_topic needs a target_frame"),
     ],
 )
@@ -54,14 +56,16 @@ def test_a_bad_model_gives_one_error(start_node, model_path, tmp_path):
     text = model_path.read_text()
     Model.load("single_scan").save(other := tmp_path / "other.yaml")
     replace(Model.load("naive_bayes"), segmentation=None).save(table := tmp_path / "table.yaml")
-    (newer := tmp_path / "newer.yaml").write_text(text.replace("version: 1", "version: 2"))
+    (newer := tmp_path / "newer.yaml").write_text(re.sub(r"version: \d", "version: 9", text))
     (cut := tmp_path / "cut.yaml").write_text(text[: text.rindex("end_of")])
     (empty := tmp_path / "empty.yaml").touch()
+    (huge := tmp_path / "huge.yaml").write_text("/**: {ros__parameters: {a: [" + "1," * 2**23)
     nodes = {
+        "another kind of file": start_node("--params-file", huge),
         "two models were": start_node("--params-file", model_path, model_file="default"),
         "two models": start_node("--params-file", model_path, "--params-file", other),
         "set input to features": start_node("--params-file", table),
-        "format version 2": start_node("--params-file", newer),
+        "format version 9": start_node("--params-file", newer),
         "cut short": start_node("--params-file", cut),
         "empty or cut short": start_node("--params-file", empty),
         "absent.yaml": start_node("--params-file", tmp_path / "absent.yaml"),
@@ -78,9 +82,10 @@ def test_a_parameter_file_cut_at_any_byte_loads_no_model(ros, model_path, monkey
     def load(length):
         model_path.write_bytes(content[:length])
         process.start_ros(context := rclpy.Context())
-        node = Node("cut", context=context, start_parameter_services=False, enable_rosout=False)
+        options = {"context": context, "start_parameter_services": False, "enable_rosout": False}
+        node = parameters.ConfigurableNode("cut", ClassifierSettings(), **options)
         try:
-            return Settings().load_detector(parameters.overrides(node))
+            return node.settings.load_detector(node.inline_model)
         finally:
             node.destroy_node()
             context.shutdown()
@@ -94,6 +99,11 @@ def test_a_parameter_file_cut_at_any_byte_loads_no_model(ros, model_path, monkey
 
 def test_values_as_people_type_them_are_understood():
     typed = {"min_probability": 1, "scan_topics": "/front", "target_frame": "/odom", "other": 1}
-    assert parameters.updated(Settings(), typed) == Settings(
+    assert parameters.updated(ClassifierSettings(), typed) == ClassifierSettings(
         min_probability=1.0, scan_topics=("/front",), target_frame="odom"
     )
+
+
+def test_the_robots_settings_reach_the_detector():
+    given = {"robot_radius": 0.3, "map_trust": 1.0, "memory": 2.0}
+    assert vars(ClassifierSettings(**given).load_detector({}).settings) == given

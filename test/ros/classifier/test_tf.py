@@ -1,21 +1,29 @@
 import math
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticArray
 
 pytest.importorskip("rclpy")
-pytest.importorskip("tf2_ros")
+pytest.importorskip("tf2_msgs")
 
 from geometry_msgs.msg import Quaternion, TransformStamped
+from hypothesis import given
+from hypothesis import strategies as st
 from nav_msgs.msg import OccupancyGrid
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.time import Time
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
 
+from hor_classifier import Detector
 from hor_classifier.perception.cloud import read_cloud
 from hor_classifier.perception.scan import stamp_of
+from hor_classifier.perception.transforms import TransformBuffer, links_in
 from hor_classifier.ros.client import scan_message
+from hor_classifier.simulation.shapes import NOTHING
 
 LATCHED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LEVEL = Quaternion()
@@ -26,9 +34,8 @@ UPSIDE_DOWN = Quaternion(x=1.0, w=0.0)
 @pytest.fixture
 def start_in_odom(start_node):
     def start(**parameters):
-        remaps = ["-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
         defaults = {"target_frame": "odom", "model_file": "single_scan", "transform_timeout": 2}
-        return start_node(*remaps, **defaults | parameters)
+        return start_node(**defaults | parameters)
 
     return start
 
@@ -75,7 +82,7 @@ def test_people_move_to_the_target_frame_and_posteriors_stay(
     assert_posteriors(posteriors, [result])
 
 
-def test_a_late_transform_is_awaited_and_time_may_loop(start_in_odom, scans, expect):
+def test_a_late_transform_is_awaited_and_static_ones_outlast_a_loop(start_in_odom, scans, expect):
     node = start_in_odom()
     fix(node, transform("laser", parent="base"))
     tracks, tf = node.listen("tracks"), node.publisher("tf", TFMessage)
@@ -140,3 +147,88 @@ def test_a_mapped_obstacle_counts_against_a_person(start_in_odom, scans):
     is_near = np.abs(places(cloud) - complex(person["x"], person["y"])) < 0.4
     assert (read_cloud(cloud)["log_odds"][is_near] < person["log_odds"] - 1).all()
     assert np.isin(read_cloud(cloud)["log_odds"], before["log_odds"]).any()
+
+
+def test_odometry_comes_only_from_what_was_received_before_each_scan(
+    local_node, scans, monkeypatch
+):
+    """The node reads nothing until all is sent. The robot is at x = t², and its wheels lag."""
+    used, detect = [], Detector.detect
+    monkeypatch.setattr(Detector, "detect", lambda *given: used.append(given[3]) or detect(*given))
+    client, heard = local_node.client, local_node.listen("posteriors")
+    tf = local_node.publisher("tf", TFMessage, 100)
+    client.connect(client.scanner)
+    for tenth in range(1, 10):
+        client.scanner.publish(scan_message(replace(scans[0], stamp_ns=(100 + tenth) * 10**8)))
+        if tenth < 5:
+            link = transform("laser", (tenth / 10) ** 2, stamp_ns=(100 + tenth) * 10**8)
+            tf.publish(TFMessage(transforms=[link]))
+    client.wait(lambda: len(heard) == 9, "every answer, with or without odometry")
+    # None yet; held; carried on at the last speed; too old.
+    expected = [None, 0.01, 0.07, 0.14, 0.16 + 0.1 * 0.7, 0.16 + 0.2 * 0.6, None, None, None]
+    assert [pose and pose.x for pose in used] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("odom_frame", ["odom", "absent"])
+def test_on_open_ground_only_wheels_tell_the_speed_of_someone_followed(
+    start_node, walkers, odom_frame
+):
+    node = start_node(target_frame="base", odom_frame=odom_frame, min_probability=0.1)
+    fix(node, transform("laser", parent="base"))
+    tracks, tf = node.listen("tracks"), node.publisher("tf", TFMessage)
+    node.client.connect(node.client.scanner)
+    frames = walkers(600, lambda t: complex(t + 2), speed=1.0, room=NOTHING)
+
+    def drive():
+        frame = next(frames)
+        link = transform("base", frame.odometry.x, stamp_ns=frame.scan.stamp_ns)
+        tf.publish(TFMessage(transforms=[link]))
+        return node.client.ask(node.client.scanner, scan_message(frame.scan), tracks)
+
+    (person,) = read_cloud([drive() for _ in range(40)][-1])
+    reports = node.client.listen("diagnostics", DiagnosticArray)
+    while len(reports) < 2:
+        drive()
+        time.sleep(0.05)
+    (status,) = reports[-1].status
+    known = {each.key: each.value for each in status.values}["own motion known (%)"]
+    if odom_frame == "odom":
+        assert person["vx"] == pytest.approx(1, abs=0.2)
+        assert (person["velocity_variance"] < 0.2, known, status.message) == (
+            True,
+            "100",
+            "running",
+        )
+    else:
+        assert (person["velocity_variance"] > 0.25, known) == (True, "0")
+        assert "own motion is unknown" in status.message
+
+
+NUMBERS = st.floats(-1, 1)
+PLACEMENTS = st.tuples(*[NUMBERS] * 6, st.floats(0.1, 1))
+
+
+@given(st.lists(PLACEMENTS, min_size=6, max_size=6), st.floats(0, 1), st.permutations("oblcm"))
+def test_lookups_are_those_of_tf2(placements, share, frames):
+    theirs, ours = pytest.importorskip("tf2_ros").Buffer(), TransformBuffer()
+    links = [
+        ("o", "b", 1),
+        ("o", "b", 2),
+        ("m", "o", 1),
+        ("m", "o", 2),
+        ("b", "l", 0),
+        ("b", "c", 0),
+    ]
+    for (parent, child, second), (x, y, z, *turn) in zip(links, placements, strict=True):
+        rotation = Quaternion(**dict(zip("xyzw", turn / np.linalg.norm(turn), strict=True)))
+        stamped = transform(child, x, rotation, second * 10**9, parent)
+        stamped.transform.translation.y, stamped.transform.translation.z = y, z
+        (theirs.set_transform if second else theirs.set_transform_static)(stamped, "test")
+        ours.add(*links_in(TFMessage(transforms=[stamped])), static=not second)
+    stamp_ns = round((1 + share) * 1e9)
+    found = theirs.lookup_transform_core(*frames[:2], Time(nanoseconds=stamp_ns))
+    (expected,) = links_in(TFMessage(transforms=[found]))
+    placement = ours.lookup(*frames[:2], stamp_ns)
+    assert placement.apply((1, 2, 3)) == pytest.approx(
+        expected.placement.apply((1, 2, 3)), abs=1e-6
+    )
