@@ -24,9 +24,10 @@ DIRECTIVES = {
     "nonecheck": IS_CHECKED,
     "cdivision": True,
 }
+# Warnings about generated code help nobody.
 # Of fast-math, only inline square roots and complex products are wanted: NaN and rounding stay.
 C_FLAGS = [
-    *("-g0", "-ffast-math", "-fno-finite-math-only", "-fsigned-zeros"),
+    *("-w", "-g0", "-ffast-math", "-fno-finite-math-only", "-fsigned-zeros"),
     *("-fno-associative-math", "-fno-reciprocal-math"),
     *([] if "-O" in os.environ.get("CFLAGS", "") else ["-O2"]),
 ]

@@ -10,7 +10,7 @@ cdef object _BY_LOG_ODDS
 cdef class Part:
     cdef public Py_ssize_t index, rank
     cdef public double complex position
-    cdef public double bearing, distance, width, log_odds, static, gain
+    cdef public double bearing, distance, width, log_odds, staticness, gain
     cdef public bint is_taken
 
 @cython.final

@@ -28,7 +28,7 @@ class Part:
         self.position = 0j
         self.bearing = self.distance = 0.0  # from the scanner
         self.width = self.log_odds = 0.0
-        self.static = -1.0  # 0 to 1, once the static map has been asked
+        self.staticness = -1.0  # 0 to 1, once the static map has been asked
         self.gain = 0.0  # for the track that is considering it
         self.is_taken = False
 

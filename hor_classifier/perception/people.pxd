@@ -34,7 +34,7 @@ cdef class PeopleFinder:
     @cython.locals(part=Part, scene=Scene)
     cpdef find(self, seen, log_odds, Pose pose, Occupancy occupancy)
     @cython.locals(parts=list, width=double, scaled=double, distance=double, carried=double)
-    @cython.locals(last_bearing=double, descents=Py_ssize_t)
+    @cython.locals(last_bearing=double, descents=Py_ssize_t, last_column=Py_ssize_t)
     cdef list _parts(
         self, const double complex[:] position, const double[:, :] features, const double[:] log_odds
     )

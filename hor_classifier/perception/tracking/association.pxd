@@ -43,7 +43,7 @@ cdef class Association:
     cdef double _gain_of_part(self, Track track, Part part, StaticMap static) except? -1
     @cython.locals(option=Option, span=double, pull=double, gain=double, rank=Py_ssize_t)
     cdef bint _offer(self, Claim claim, Part first, Part second, Part third) except -1
-    @cython.locals(rival=Claim, worth=double, overlap=double)
+    @cython.locals(rival=Claim, worth=double, overlap=double, both=double)
     cdef double _worth(self, Claim claim, Option option)
     @cython.locals(option=Option, best=Option, most=double)
     cdef Option _best(self, Claim claim)

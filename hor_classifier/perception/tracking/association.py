@@ -119,9 +119,9 @@ class Association:
 
     def _gain_of_part(self, track: Track, part: Part, static: StaticMap) -> float:
         """A person's parts look like a person's, and a thing keeps to fixed places or to free."""
-        if part.static < 0:
-            part.static = static.at(part.position)
-        change = part.static - track.static.value
+        if part.staticness < 0:
+            part.staticness = static.at(part.position)
+        change = part.staticness - track.staticness.value
         cost = self._static_cost * track.walked if change > 0 else -self._leaving_cost
         looks = geometry.clip(part.log_odds, LEAST_LOOKS, MOST_LOOKS)
         return self._looks_gain * track.belief * looks - cost * change

@@ -24,7 +24,7 @@ cdef class Track:
     cdef double complex heading, _footprint
     cdef double _now, _travel, _distance, _grounded
     cdef Mean _recent, _lasting, _lifelong, _span, _swing, _flicker, _walking, _gait, _crowded
-    cdef Mean static, _paired, _fit
+    cdef Mean staticness, _paired, _fit
 
     @cython.locals(part=Part, static=double, swing=double, speed=double, moved=double, step=double)
     cdef see(self, Body body, double dt, double grounded, double fit)

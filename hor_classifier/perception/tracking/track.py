@@ -45,7 +45,7 @@ class Track:
         self._recent, self._lasting, self._lifelong = Mean(RECENT), Mean(LASTING), Mean(LIFELONG)
         self._span, self._swing, self._flicker = Mean(RECENT), Mean(LASTING), Mean(LASTING)
         self._walking, self._gait = Mean(MANY_STEPS), Mean(MANY_STEPS)
-        self._crowded, self.static = Mean(LASTING), Mean(LASTING)
+        self._crowded, self.staticness = Mean(LASTING), Mean(LASTING)
         self._paired, self._fit = Mean(LASTING), Mean(LASTING)
 
     def see(self, body: Body, dt: float, grounded: float, fit: float) -> None:
@@ -62,9 +62,9 @@ class Track:
         self._fit.add(fit, dt)
         static = 1.0
         for part in body.parts:
-            static = min(static, part.static)
+            static = min(static, part.staticness)
             self._distance = part.distance
-        self.static.add(static, dt)
+        self.staticness.add(static, dt)
         self._grounded = grounded
 
         swing = (
@@ -116,8 +116,8 @@ class Track:
         card.add(walked * self._gait.value)
         card.add(walked * max(1 - self._gait.value * 3, 0.0))
         card.add(self._swing.value * (1 - self._grounded))
-        card.add(self.static.value)
-        card.add(self.static.value * walked)
+        card.add(self.staticness.value)
+        card.add(self.staticness.value * walked)
         card.add(self._flicker.value)
         card.add(self._crowded.value)
         card.add(self.unseen)

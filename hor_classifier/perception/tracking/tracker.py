@@ -117,7 +117,7 @@ class Tracker:
                 if self._to_seen(body.position) < self._elbow_room:
                     continue
                 for part in body.parts:
-                    part.static = self.static_map.at(part.position)
+                    part.staticness = self.static_map.at(part.position)
                 track = Track(
                     next(self._ids), KalmanFilter(body.position, self._noise.of_body(body))
                 )
