@@ -6,11 +6,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
+from hor_classifier.arrays import Points
 from hor_classifier.labelling.trails import Trail, Viewpoint, follow
 from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings.frames import Frame, Label
@@ -22,17 +24,23 @@ MIN_SIGHTINGS = 4
 SAME_PERSON = 0.45  # m between what the two directions found
 UNSEEN_LOG_ODDS = -2.0  # what a direction counts for where it follows nothing
 LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
-BELIEF = 0.0
+WALKER_LOG_ODDS = 0.0
+STRAIGHTNESS = 0.7
 SURE_LOG_ODDS = 2.0
 FAINT_LOG_ODDS = -3.0  # as someone looks who is far off, or glimpsed between furniture
+
+
+class Gait(IntEnum):
+    STILL = 0
+    MAY_WALK = 1
+    WALKS = 2
 
 
 class _Sighting(NamedTuple):
     trail: Trail
     place: complex
     log_odds: float
-    walks: bool
-    moves: bool
+    gait: Gait
 
 
 @dataclass
@@ -73,12 +81,12 @@ def label_recording(
     found: list[tuple[int, complex, list[Trail]]] = []
     for number in viewpoints:
         for group in _matched(there.get(number, []), back.get(number, [])):
-            walking = [each for each in group if each.walks]
+            walking = [each for each in group if each.gait == Gait.WALKS]
             place = sum(each.place for each in walking or group) / len(walking or group)
             log_odds = sum(each.log_odds for each in group) + UNSEEN_LOG_ODDS * (2 - len(group))
             if len(walking) == 2 or (walking and log_odds > 0):
                 found.append((number, place, [each.trail for each in walking]))
-            elif any(each.moves for each in group):
+            elif any(each.gait for each in group):
                 labelling.suspects[number].append(place)
             elif log_odds > 0:
                 labelling.lookalikes[number].append(place)
@@ -95,46 +103,50 @@ def label_recording(
     return labelling
 
 
-def _walks(trail: Trail) -> bool:
-    """Whether it crossed some ground while the detector took it for a person."""
-    path = trail.ground[trail.log_odds > BELIEF]
-    if len(path) < MIN_SIGHTINGS:
-        return False
+def _gait(trail: Trail) -> Gait:
+    """Judge a trail by its footprints alone, so that standing counts neither way."""
+    if len(trail.scans) < MIN_SIGHTINGS:
+        return Gait.STILL
     # A robot whose own motion is unknown may be following, which hides most of a walk.
-    needed = MIN_WALK * (1 + float(trail.grounded.mean())) / 2
-    return math.hypot(np.ptp(path.real), np.ptp(path.imag)) >= needed
+    grounded = float(trail.grounded.mean())
+    scale = (1 + grounded) / 2
+    if math.hypot(np.ptp(trail.ground.real), np.ptp(trail.ground.imag)) < MIN_WALK * scale:
+        return Gait.STILL
+    steps = _footprints(trail.ground, STEP * scale)
+    log_odds = trail.log_odds[steps].mean()
+    if log_odds < SURE_LOG_ODDS and _rattle(trail.places[steps]) < MAX_RATTLE:
+        return Gait.STILL
+    if log_odds > WALKER_LOG_ODDS:
+        return Gait.WALKS
+    # A track that hops along furniture wanders; a walker gets somewhere.
+    progress = abs(trail.ground[-1] - trail.ground[0]) * grounded
+    length = np.abs(np.diff(trail.ground)).sum()
+    is_purposeful = progress >= max(MIN_WALK, STRAIGHTNESS * length)
+    return Gait.MAY_WALK if is_purposeful and log_odds > FAINT_LOG_ODDS else Gait.STILL
 
 
-def _moves(trail: Trail) -> bool:
-    """Whether it surely ended up elsewhere, and looked faintly like a person."""
-    distance = abs(trail.ground[-1] - trail.ground[0]) * trail.grounded.mean()
-    return bool(distance >= MIN_WALK and trail.log_odds.mean() > FAINT_LOG_ODDS)
+def _footprints(path: Points, step: float) -> list[int]:
+    """The sightings that each lie a step from the last of them."""
+    places, steps = path.tolist(), [0]
+    for index, place in enumerate(places):
+        if abs(place - places[steps[-1]]) > step:
+            steps.append(index)
+    return steps
 
 
-def _is_carried(trail: Trail) -> bool:
-    """Whether it kept its place by the scanner while it travelled, and is not plainly an escort."""
-    if trail.log_odds.mean() > SURE_LOG_ODDS:
-        return False
-    footprint, places = trail.ground[0], [trail.places[0]]
-    for ground, place in zip(trail.ground.tolist(), trail.places.tolist(), strict=True):
-        if abs(ground - footprint) > STEP:
-            footprint = ground
-            places.append(place)
-    usual = complex(np.median(np.real(places)), np.median(np.imag(places)))
-    return bool(np.median(np.abs(np.subtract(places, usual))) < MAX_RATTLE)
+def _rattle(places: Points) -> float:
+    """How far they usually lie from their usual place."""
+    return float(np.median(abs(places - complex(np.median(places.real), np.median(places.imag)))))
 
 
 def _by_scan(trails: list[Trail]) -> dict[int, list[_Sighting]]:
     sightings: defaultdict[int, list[_Sighting]] = defaultdict(list)
     for trail in trails:
-        walks = _walks(trail)
-        moves = walks or _moves(trail)
-        if moves and _is_carried(trail):
-            walks = moves = False
+        gait = _gait(trail)
         columns = trail.scans.tolist(), trail.places.tolist(), trail.log_odds.tolist()
         for number, place, log_odds in zip(*columns, strict=True):
-            if moves or log_odds > UNSEEN_LOG_ODDS:
-                sightings[number].append(_Sighting(trail, place, log_odds, walks, moves))
+            if gait or log_odds > UNSEEN_LOG_ODDS:
+                sightings[number].append(_Sighting(trail, place, log_odds, gait))
     return sightings
 
 
@@ -142,7 +154,7 @@ def _matched(there: list[_Sighting], back: list[_Sighting]) -> Iterator[list[_Si
     """One scan's sightings, in twos where the directions found the same thing."""
     pairs = [pair for pair in product(there, back) if _gap(pair) <= SAME_PERSON]
     taken: set[Trail] = set()
-    for one, other in sorted(pairs, key=lambda pair: (-pair[0].walks - pair[1].walks, _gap(pair))):
+    for one, other in sorted(pairs, key=lambda pair: (-pair[0].gait - pair[1].gait, _gap(pair))):
         if taken.isdisjoint((one.trail, other.trail)):
             taken |= {one.trail, other.trail}
             yield [one, other]
