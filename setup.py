@@ -64,6 +64,7 @@ class BuildLoops(build_ext):
 
     def _translate(self, folder: Path) -> None:
         try:
+            from Cython import __version__
             from Cython.Build import cythonize
         except ImportError:
             raise CompileError(
@@ -84,6 +85,8 @@ class BuildLoops(build_ext):
                 # colcon crashes on what Cython prints.
                 [done] = cythonize([copy], compiler_directives=DIRECTIVES, quiet=True)
                 each.sources = [str(folder / source) for source in done.sources]
+                if __version__.startswith("0."):  # Its shortcut for x[y] fails on list[int].
+                    each.define_macros = [("CYTHON_USE_TYPE_SLOTS", "0")]
         finally:
             os.chdir(project)
 

@@ -30,7 +30,7 @@ jobs:
           apt-get update
           apt-get install -y python3-pip
           rosdep update --rosdistro "$ROS_DISTRO"
-          rosdep install --from-paths src --ignore-src -y
+          rosdep install --from-paths src --ignore-src -y --skip-keys rviz2
       - name: Build and test
         run: |
           # shellcheck source=/dev/null
