@@ -67,6 +67,8 @@ def test_reversed_scans_give_the_same_people(scans):
             scan, ranges=scan.ranges[::-1], angle_min=last, angle_increment=-scan.angle_increment
         )
 
+    # Timed beams in the opposite order would be another sweep, not the same one.
+    scans = [replace(scan, time_increment=0.0) for scan in scans]
     single = MODELS["single_scan"]
     assert_same_people(play(scans, Detector(single)), play(map(reverse, scans), Detector(single)))
     for ahead, back in zip(play(scans), play(map(reverse, scans)), strict=True):

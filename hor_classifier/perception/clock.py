@@ -4,6 +4,7 @@ MAX_LATENESS = 0.5  # s: several scanners' stamps may arrive this far out of ord
 MAX_PAUSE = 3.0  # s
 MIN_STEP = 0.01  # s: what a scan counts for when its stamp does not advance
 USUAL_PERIOD_NS = 100_000_000  # most scanners turn at about 10 Hz
+MIN_ARRIVAL_GAP_NS = 10_000  # a clock that advances less only keeps messages in order
 MAX_REPEATS = 1  # of one stamp: a message that was sent twice is no fault of the clock
 
 
@@ -29,7 +30,9 @@ class Clock:
 
     def advance(self, stamp_ns: int, received_ns: int) -> str:
         """Set `time_ns` for the next scan. Returns what is wrong with the stamps, only once."""
-        step = abs(received_ns - self._received_ns) if received_ns and self._received_ns else 0
+        step = abs(received_ns - self._received_ns)
+        if step < MIN_ARRIVAL_GAP_NS or not (received_ns and self._received_ns):
+            step = 0
         reckoned = self.time_ns + (step or self._period_ns)
         has_begun = bool(self.time_ns) and stamp_ns == self._stamp_ns
         self._received_ns = received_ns

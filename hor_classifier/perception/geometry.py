@@ -35,3 +35,13 @@ def clip(value: float, low: float, high: float) -> float:
     if value > high:
         return high
     return value if value > low else low
+
+
+def ramp(value: float, at_zero: float, at_one: float) -> float:
+    """A soft threshold: 0 at one value, 1 at the other, and a straight line between."""
+    return clip((value - at_zero) / (at_one - at_zero), 0, 1)
+
+
+def length(vector: complex) -> float:
+    """As abs, without its slow guard against overflow."""
+    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)

@@ -1,16 +1,14 @@
 cimport cython
 from libc cimport math
 
-from hor_classifier.perception cimport geometry
-
-cdef Py_ssize_t BINS, LONGEST_PITCH, FEWEST_HOLES
+cdef Py_ssize_t LONGEST_PITCH, FEWEST_HOLES
 cdef double MIN_RANGE, MAX_RANGE, MIN_INCREMENT, LIMIT_MARGIN, SEAM, SAME_SURFACE
 
 @cython.final
 cdef class RangeImage:
     cdef readonly double[::1] ranges, measured
     cdef readonly Py_ssize_t count
-    cdef readonly double first_bearing, increment, pitch
+    cdef readonly double first_bearing, increment, beams_per_radian, pitch
     cdef readonly bint is_reversed, is_circle
 
     @cython.locals(nearest=double, farthest=double)
@@ -24,11 +22,10 @@ cdef class RangeImage:
     cdef _fill_holes(self)
     cpdef Py_ssize_t beam_at(self, double bearing)
     cpdef double range_at(self, double bearing)
-    cdef Py_ssize_t beam_in_bin(self, Py_ssize_t number)
-    cdef double range_in_bin(self, Py_ssize_t number)
-
-cdef Py_ssize_t bin_of(double complex point)
-cdef Py_ssize_t bin_count()
+    @cython.locals(blank=RangeImage)
+    cdef RangeImage blank(self)
+    @cython.locals(beam=Py_ssize_t, count=Py_ssize_t)
+    cdef bint equals(self, RangeImage other)
 
 @cython.locals(count=Py_ssize_t, turn=Py_ssize_t, increment=double)
 cdef _checked_ranges(scan)

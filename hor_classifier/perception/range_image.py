@@ -7,7 +7,6 @@ import numpy as np
 from hor_classifier.arrays import Floats, Ints, Points
 from hor_classifier.compiled import picklable
 from hor_classifier.errors import InputError
-from hor_classifier.perception import geometry
 from hor_classifier.perception.scan import MAX_BEAMS, Scan
 
 MIN_RANGE, MAX_RANGE = 0.001, 1000.0  # m
@@ -16,7 +15,6 @@ MIN_INCREMENT = 1e-6  # rad
 LIMIT_MARGIN = 1e-6
 # A scanner may stop this many beams short of a full turn, and still have no blind sector.
 SEAM = 2.5
-BINS = 1440
 LONGEST_PITCH = 16  # beams from one return to the next
 SAME_SURFACE = 0.05  # of the range: the most by which the returns around a regular hole differ
 FEWEST_HOLES = 3  # that make a pattern
@@ -38,6 +36,7 @@ class RangeImage:
         step = scan.angle_increment if self.count else 1.0
         self.is_reversed = step < 0
         self.increment = abs(step)
+        self.beams_per_radian = 1 / self.increment
         self.first_bearing = scan.angle_min if self.count else 0.0
         if self.is_reversed:
             self.first_bearing -= (self.count - 1) * self.increment
@@ -105,9 +104,12 @@ class RangeImage:
 
     def beam_at(self, bearing: float) -> int:
         """The beam nearest to a bearing, or -1 if that is out of view."""
-        angle = bearing - self.first_bearing + self.increment / 2
-        angle -= 2 * math.pi * math.floor(angle * (0.5 / math.pi))
-        beams = angle / self.increment
+        beams = (bearing - self.first_bearing) * self.beams_per_radian + 0.5
+        turn = 2 * math.pi * self.beams_per_radian
+        if beams < 0:
+            beams += turn
+        if not 0 <= beams < turn:
+            beams -= turn * math.floor(beams / turn)
         if not 0 <= beams < self.count:
             return -1
         return int(beams)
@@ -117,14 +119,21 @@ class RangeImage:
         beam = self.beam_at(bearing)
         return self.ranges[beam] if beam >= 0 else -1.0
 
-    def beam_in_bin(self, number: int) -> int:
-        """As `beam_at`, on the fixed grid of bearings where scans of any layout are compared."""
-        # The nudge gives a bin between two beams to the same one, whichever way they are numbered.
-        return self.beam_at((number - BINS // 2 + 0.01) * (2 * math.pi / BINS))
+    def blank(self) -> "RangeImage":
+        """The same beams, all silent."""
+        blank = RangeImage.__new__(RangeImage)
+        blank.measured = np.zeros(self.count)
+        blank.ranges, blank.count, blank.pitch = blank.measured, self.count, 1.0
+        blank.first_bearing, blank.increment = self.first_bearing, self.increment
+        blank.beams_per_radian = self.beams_per_radian
+        blank.is_reversed, blank.is_circle = self.is_reversed, self.is_circle
+        return blank
 
-    def range_in_bin(self, number: int) -> float:
-        beam = self.beam_in_bin(number)
-        return self.ranges[beam] if beam >= 0 else -1.0
+    def equals(self, other: "RangeImage") -> bool:
+        beam, count = 0, self.count if other.count == self.count else 0
+        while beam < count and self.ranges[beam] == other.ranges[beam]:
+            beam += 1
+        return beam == self.count
 
     @property
     def returns(self) -> tuple[Ints, Points]:
@@ -134,15 +143,6 @@ class RangeImage:
         bearings = self.first_bearing + self.increment * beams
         points = np.asarray(ranges[beams] * np.exp(1j * bearings), np.complex128)
         return self.count - 1 - beams if self.is_reversed else beams, points
-
-
-def bin_of(point: complex) -> int:
-    """0 to BINS inclusive; the first and the last both point backwards."""
-    return int(geometry.clip((geometry.bearing(point) / (2 * math.pi) + 0.5) * BINS + 0.5, 0, BINS))
-
-
-def bin_count() -> int:
-    return BINS
 
 
 def _checked_ranges(scan: Scan) -> Floats:

@@ -2,31 +2,45 @@ cimport cython
 
 from hor_classifier.perception cimport geometry
 from hor_classifier.perception.features.table cimport FeatureTable
+from hor_classifier.perception.odometry cimport surface
 from hor_classifier.perception.odometry.estimator cimport MotionEstimator
-from hor_classifier.perception.odometry.keyframes cimport Keyframe, PlaceHistory
+from hor_classifier.perception.odometry.keyframes cimport Keyframe, Place
+from hor_classifier.perception.pose cimport Pose
+from hor_classifier.perception.range_image cimport RangeImage
 from hor_classifier.perception.segmentation cimport Segment, Segments
 from hor_classifier.perception.self_filter cimport SelfFilter
 
 cdef tuple LAGS
-cdef double KEY_PERIOD, WIDEST_MOVER, MOVER_WEIGHT, MARGIN, BOLTED_ON, BESIDE
+cdef Py_ssize_t STAYING_LAG
+cdef double KEY_PERIOD, MAX_HALF_WIDTH, MARGIN, BOLTED_ON, HAS_MOVED, HAS_STAYED, BESIDE, LITTLE_DRIFT
+cdef double MUCH_DRIFT, WALLS_STILL, WALLS_MOVED, UNSEEN_WALL, FLIMSY, SOLID
 
 @cython.final
 cdef class History:
-    cdef object _clock, _fault
+    cdef object _clock, _fault, _time_ns
     cdef MotionEstimator _estimator
     cdef SelfFilter _self_filter
+    cdef RangeImage _image
     cdef list _keyframes, _places
-    cdef double _key_age, _blind_time
+    cdef double _key_age
 
     cdef _forget(self)
-    @cython.locals(segment=Segment, dt=double, is_loose=bint, lag=Py_ssize_t)
-    cpdef update(self, scan, Segments segments, wheels)
-    @cython.locals(segment=Segment, other=Segment, place=PlaceHistory, other_place=PlaceHistory)
+    @cython.locals(lag=Py_ssize_t)
+    cpdef update(self, scan, Segments segments, Pose wheels)
+    cdef annotate(self, observation)
+    @cython.locals(segment=Segment, place=Place)
     cdef describe(self, Segments segments, Py_ssize_t index, FeatureTable row)
-    @cython.locals(segment=Segment)
+    @cython.locals(other=Segment, place=Place, is_near=bint)
+    cdef double _free_beside(self, Segments segments, Segment segment, Py_ssize_t index)
+    cdef double _time_step(self, scan) except -1
+    @cython.locals(segment=Segment, place=Place, half_width=double)
+    cdef _place(self, Segments segments)
+    @cython.locals(segment=Segment, place=Place)
     cdef _consult(self, Keyframe keyframe, Segments segments)
-    cdef _look_at(self, Keyframe keyframe, Segment segment, double weight, PlaceHistory seen)
+    @cython.locals(segment=Segment, place=Place, is_part=bint, has_moved=bint)
+    cdef _mark_movers(self, Segments segments)
+    @cython.locals(keyframe=Keyframe)
+    cdef double _has_stayed(self, Place place)
     cdef _add_keyframe(self, Segments segments)
 
-cdef bint _is_wall(Segment segment)
 cdef double _solidity(Segment segment)

@@ -1,37 +1,45 @@
 cimport cython
-from libc cimport math
 
-from hor_classifier.perception cimport geometry, range_image
-from hor_classifier.perception.pose cimport Pose
+from hor_classifier.perception cimport geometry
+from hor_classifier.perception.odometry.surface cimport Patch, Surface
 from hor_classifier.perception.range_image cimport RangeImage
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
-cdef Py_ssize_t MAX_STEPS, TRIAL_TURNS
-cdef double TOLERANCE, MAX_SLACK, SETTLED, LEVER, DAMPING, MIN_GRIP, HOLD, TANGENT_REACH
-cdef double TRIAL_STEP, MAX_MISFIT
-
-@cython.final
-cdef class Match:
-    cdef Pose pose
-    cdef double support, grip
+cdef Py_ssize_t MAX_STEPS
+cdef double TOLERANCE, SETTLED, LEVER, HIDDEN, MIN_GRIP, FULL_GRIP, DENIAL, REST_DENIAL, DAMPING
+cdef double RIGID, MAX_STRETCH_STEP, TRIAL_STEP
 
 @cython.final
 cdef class NormalEquations:
-    cdef double xx, xy, xa, yy, ya, aa, xr, yr, ar
+    cdef double xx, xy, xa, xs, yy, ya, ys, aa, sa, ss, xr, yr, ar, sr
+    cdef double _denied_xx, _denied_xy, _denied_yy
 
-    cdef inline add(self, double x, double y, double a, double r, double weight)
-    cdef double solve(self, Match match)
+    cdef clear(self, double stretch_damping)
+    cdef inline add(self, Patch patch, double complex arm, double complex normal, double r, double fit)
+    cdef eliminate_angles(self)
+    cdef _subtract(self, double x, double y, double with_x, double with_y, double with_r)
+    @cython.locals(doubled=cython.doublecomplex, axis=cython.doublecomplex)
+    cdef double complex best_axis(self)
+    cdef double grip(self, double complex axis)
+    cdef double seen(self, double complex axis, double denial)
 
 @cython.final
-cdef class Surface:
-    cdef RangeImage _image
-    cdef double complex[::1] _points, _normals
+cdef class Match:
+    cdef double complex position, shift, _guess
+    cdef double yaw, stretch, support, conflict, seen, rest_seen, most_seen
+    cdef bint is_held, may_stretch
 
-    @cython.locals(segment=Segment)
-    cdef _add(self, Segments segments)
-    @cython.locals(reach=Py_ssize_t, ahead=Py_ssize_t, behind=Py_ssize_t)
-    cdef inline double complex _normal(self, Segments segments, Segment segment, Py_ssize_t index)
-    cdef inline Py_ssize_t _facing(self, double complex point)
-    cdef Match match(self, double complex[::1] points, double length, Pose guess)
-    @cython.locals(least=double, misfit=double)
-    cdef Pose best_turn(self, double complex[::1] points, Pose guess)
+    cdef start(self, double complex position, double yaw, double complex shift, double stretch)
+    @cython.locals(sums=NormalEquations)
+    cdef refine(self, Surface surface, Segments segments, double slack)
+    @cython.locals(patch=Patch, beam=Py_ssize_t)
+    cdef _pair(self, Surface surface, Segments segments, double tolerance, NormalEquations sums)
+    cdef double _solve(self, NormalEquations sums)
+    cdef double complex _step(self, double complex axis, double seen, NormalEquations sums)
+    @cython.locals(patch=Patch, trials=Py_ssize_t, best=Py_ssize_t, misfit=double, misfits=double[::1])
+    cdef search_turn(self, Surface surface, Segments segments, double width)
+
+cdef double _along(double complex axis, double xx, double xy, double yy)
+cdef double _fit(double residual, double tolerance)
+@cython.locals(segment=Segment)
+cdef double complex _nearest_centre(Segments segments, double complex point)

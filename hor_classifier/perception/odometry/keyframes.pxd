@@ -1,22 +1,31 @@
 cimport cython
-from libc cimport math
 
-from hor_classifier.perception cimport range_image
+from hor_classifier.perception cimport geometry
 from hor_classifier.perception.pose cimport Pose
 from hor_classifier.perception.range_image cimport RangeImage
 
 cdef Py_ssize_t PROBES
-cdef double PASSED, HIT, EXACT
-
-@cython.final
-cdef class PlaceHistory:
-    cdef double free, silent, occupied, unmoved
+cdef double MIN_SPREAD, PASSED, HIT, EXACT
 
 @cython.final
 cdef class Keyframe:
-    cdef RangeImage image
-    cdef Pose from_ground
-    cdef double blind_time
+    cdef Pose pose
+    cdef double drift
+    cdef RangeImage _image
 
-    @cython.locals(aside=Py_ssize_t, least_miss=double, inner_miss=double)
-    cdef look_at(self, double complex place, double half_width, double weight, PlaceHistory seen)
+    @cython.locals(beam=Py_ssize_t)
+    cdef inline double range_at(self, double bearing)
+
+@cython.final
+cdef class Place:
+    cdef double free, silent, occupied, unmoved, was_free
+    cdef double complex _point
+    cdef double _half_width, _bearing, _distance, _step, _was_silent
+    cdef bint _is_occupied, is_unmoved
+    cdef Pose _viewpoint
+
+    cdef reset(self, double complex point, double half_width)
+    @cython.locals(passed=int, silent=int, probe=Py_ssize_t)
+    @cython.locals(miss=double, outer_miss=double, inner_miss=double)
+    cdef look_from(self, Keyframe keyframe)
+    cdef count(self, double weight)

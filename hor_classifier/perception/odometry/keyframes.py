@@ -1,54 +1,69 @@
 """An earlier scan with its pose, and what it saw at a given place."""
 
-import math
-
-from hor_classifier.perception import range_image
+from hor_classifier.perception import geometry
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.range_image import RangeImage
 
 PROBES = 2  # beams looked at to either side of a place
+MIN_SPREAD = 0.0065  # rad, of the probes to either side, for the error in the heading
 # In metres: how far behind a place a beam ended if it passed through, and how near to it if
 # it hit the same thing, or the very same spot.
 PASSED, HIT, EXACT = 0.2, 0.12, 0.025
 
 
-class PlaceHistory:
-    """The shares of earlier beams that found a place free, silent, occupied and unmoved."""
+class Place:
+    """Where a segment is, and the shares of earlier beams that found it free, and so on."""
 
-    def __init__(self) -> None:
+    def reset(self, point: complex, half_width: float) -> None:
         self.free = self.silent = self.occupied = self.unmoved = 0.0
+        self._point, self._half_width = point, half_width
+        self._viewpoint: Pose | None = None
+
+    def look_from(self, keyframe: "Keyframe") -> None:
+        """Probe the beams across this place. `was_free` is their verdict, until `count` adds it."""
+        if keyframe.pose is not self._viewpoint:  # A parked scanner's keyframes share one pose.
+            self._viewpoint = keyframe.pose
+            seen = (self._point - keyframe.pose.position) * keyframe.pose.turn.conjugate()
+            self._bearing, self._distance = geometry.bearing(seen), geometry.length(seen)
+            self._step = (self._half_width / max(self._distance, EXACT) + MIN_SPREAD) / PROBES
+        passed = silent = 0
+        outer_miss = inner_miss = PASSED
+        self.is_unmoved = False
+        for probe in range(-PROBES, PROBES + 1):
+            measured = keyframe.range_at(self._bearing + probe * self._step)
+            if measured > 0:
+                miss = abs(measured - self._distance)
+                passed += measured > self._distance + PASSED
+                outer_miss = min(outer_miss, miss)
+                if -PROBES < probe < PROBES:
+                    inner_miss = min(inner_miss, miss)
+                if probe == 0:
+                    self.is_unmoved = miss < EXACT
+            else:
+                silent += measured == 0
+        share = 1.0 / (2 * PROBES + 1) if outer_miss > HIT else 0.0
+        self.was_free, self._was_silent = share * passed, share * silent
+        self._is_occupied = inner_miss < HIT
+
+    def count(self, weight: float) -> None:
+        self.free += weight * self.was_free
+        self.silent += weight * self._was_silent
+        self.occupied += weight * self._is_occupied
+        self.unmoved += weight * self.is_unmoved
 
 
 class Keyframe:
-    """`blind_time` is for how long the scanner's motion had been unknown when it was taken."""
+    """`drift` is the estimator's running total when the scan was taken."""
 
-    def __init__(self, image: RangeImage, pose: Pose, blind_time: float) -> None:
-        self.image = image
-        self.from_ground = pose.inverse()
-        self.blind_time = blind_time
+    def __init__(self, image: RangeImage, pose: Pose, drift: float) -> None:
+        self.pose, self.drift = pose, drift
+        self._image = image
 
-    def look_at(self, place: complex, half_width: float, weight: float, seen: PlaceHistory) -> None:
-        """Add to `seen` what the beams across a place on the ground saw."""
-        then = self.from_ground.apply_one(place)
-        distance, middle = abs(then), range_image.bin_of(then)
-        half_bins = half_width / (distance + 0.01) * range_image.bin_count() / (2 * math.pi) + 2
-        passed = silent = 0
-        least_miss = inner_miss = middle_miss = 1e9
-        for probe in range(-PROBES, PROBES + 1):
-            aside = int(probe * half_bins / PROBES)
-            measured = self.image.range_in_bin(middle + aside)
-            if measured <= 0:
-                silent += 1 if measured == 0 else 0
-                continue
-            passed += 1 if measured - distance > PASSED else 0
-            miss = abs(measured - distance)
-            least_miss = min(least_miss, miss)
-            if -PROBES < probe < PROBES:
-                inner_miss = min(inner_miss, miss)
-            if probe == 0:
-                middle_miss = miss
-        if least_miss > HIT:
-            seen.free += weight * passed / (2 * PROBES + 1)
-            seen.silent += weight * silent / (2 * PROBES + 1)
-        seen.occupied += weight if inner_miss < HIT else 0.0
-        seen.unmoved += weight if middle_miss < EXACT else 0.0
+    def range_at(self, bearing: float) -> float:
+        """As the image's own, which is asked only about bearings that may need wrapping."""
+        beams = (bearing - self._image.first_bearing) * self._image.beams_per_radian + 0.5
+        if 0 <= beams < self._image.count:
+            beam = int(beams)
+            measured: float = self._image.ranges[beam]
+            return measured
+        return self._image.range_at(bearing)

@@ -1,0 +1,36 @@
+cimport cython
+
+from hor_classifier.perception cimport geometry
+from hor_classifier.perception.odometry.icp cimport Match
+from hor_classifier.perception.odometry.surface cimport Surface
+from hor_classifier.perception.pose cimport Pose
+from hor_classifier.perception.segmentation cimport Segments
+
+cdef double MIN_SUPPORT, MAX_CONFLICT, MARGIN, MAX_SLACK, SECTOR, MAX_SECTORS, STRETCHING_SPIN
+cdef double SETTLING, MAX_SHIFT, MAX_TURN, FRESH, LIFE, BLIND_LIFE, REST_SHIFT, REST_GAP, REST_TIME
+cdef double HYSTERESIS
+
+@cython.final
+cdef class Target:
+    cdef Pose pose
+    cdef Match match
+    cdef bint is_at_rest, _has_held, _may_stretch
+    cdef Surface _surface
+    cdef Segments _segments
+    cdef double complex _shift
+    cdef double _stretch, _was_seen, _age, _time_stale
+
+    cdef expect(self, Segments segments, double dt, double complex shift, double stretch)
+    cdef bint follow(self, Pose guess, double spin, bint is_sure) except -1
+    cdef bint retry(self, Pose guess, double slack, bint is_likely) except -1
+    @cython.locals(sectors=Py_ssize_t, sector=Py_ssize_t)
+    cdef search(self, Pose guess, double slack, double turn, double stretch_per_turn)
+    @cython.locals(is_fresh=bint)
+    cdef Pose settle(self, double dt)
+    cdef bint is_good(self, Match match)
+    cdef bint is_spent(self)
+    @cython.locals(match=Match)
+    cdef Match _start(self, Pose guess, double turn)
+    @cython.locals(is_ample=bint, is_better=bint)
+    cdef _keep_better(self, Match match, double slack, bint is_likely)
+    cdef bint _is_unmoved(self)
