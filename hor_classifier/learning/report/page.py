@@ -30,6 +30,7 @@ from hor_classifier.learning.training.trained import Trained
 from hor_classifier.model import Model
 from hor_classifier.recordings.frames import HOLE_RADIUS
 
+MAX_PAGE_BYTES = 15 * 2**20
 _WEB = Path(__file__).parent / "web"
 _SCORED_ROWS = 20_000
 
@@ -108,15 +109,22 @@ def _figures(evaluations: Sequence[Evaluation]) -> tuple[list[Any], list[str]]:
 
 
 def _write(path: str | Path, title: str, subjects: Sequence[_Subject], **parts: Any) -> None:
+    page = _page(title, parts | _content(subjects, is_hopeful=True))
+    if len(page) > MAX_PAGE_BYTES:
+        page = _page(title, parts | _content(subjects, is_hopeful=False))
+    with atomic_output(path) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _content(subjects: Sequence[_Subject], is_hopeful: bool) -> dict[str, Any]:
     options, is_labelled = subjects[0].options, subjects[0].examples is not None
     thresholds = scores.thresholds_with(options.min_probability)
     player: dict[str, Any] = {"recordings": [], "lists": []}
     features: list[list[Floats]] = []
     if all(subject.logs for subject in subjects):
         recordings = list(zip(*(subject.logs for subject in subjects), strict=True))
-        player, features = describe_recordings(recordings, thresholds, is_labelled)
-    content = {
-        "title": title,
+        player, features = describe_recordings(recordings, thresholds, is_labelled, is_hopeful)
+    return {
         "isLabelled": is_labelled,
         "thresholds": thresholds,
         "threshold": thresholds.searchsorted(options.min_probability),
@@ -131,18 +139,18 @@ def _write(path: str | Path, title: str, subjects: Sequence[_Subject], **parts: 
             for index, subject in enumerate(subjects)
         ],
         **player,
-        **parts,
     }
+
+
+def _page(title: str, content: dict[str, Any]) -> str:
     data, arrays = pack(content)
-    page = Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
+    return Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         style=(_WEB / "style.css").read_text(encoding="utf-8"),
         modules=json.dumps({"imports": {each.stem: _address(each) for each in _modules()}}),
         data=data,
         arrays=arrays,
     )
-    with atomic_output(path) as draft:
-        draft.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _describe_model(subject: _Subject, features: Sequence[Floats]) -> dict[str, Any]:
@@ -151,7 +159,7 @@ def _describe_model(subject: _Subject, features: Sequence[Floats]) -> dict[str, 
     shown = np.concatenate([np.zeros((0, len(model.feature_names)), np.float32), *features])
     described = {
         "name": subject.name,
-        "about": f"{model.classifier_name} on {len(model.feature_names)} features",
+        "about": f"{model.classifier_name} model on {len(model.feature_names)} features",
         "prior": options.prior or model.prior,
         "isOwnPrior": options.prior is None,
         **subject.scores,

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,43 +20,53 @@ _BINS, _FEWEST_BINS = 1000, 100  # of the timelines of all recordings, and of on
 
 
 def describe_recordings(
-    recordings: Sequence[Sequence[ScanLog]], thresholds: Floats, is_labelled: bool
+    recordings: Sequence[Sequence[ScanLog]], thresholds: Floats, is_labelled: bool, is_hopeful: bool
 ) -> tuple[dict[str, Any], list[list[Floats]]]:
     """Each recording has a log for each model. Also returns the features of the scans shown."""
-    marks = [[_marks(log, logs, thresholds, is_labelled) for log in logs] for logs in recordings]
+    labels = np.concatenate([logs[0].labels["id"] for logs in recordings])
+    applies = {
+        "person": not is_labelled,
+        "alone": len(recordings[0]) > 1,
+        "miss": len(labels) > 0,
+        "alarm": is_labelled,
+        "switch": (labels != NOBODY).any(),
+    }
+    kinds = [kind for kind in applies if applies[kind]]
+    marks = [[_marks(kinds, log, logs, thresholds) for log in logs] for logs in recordings]
     listed: list[dict[str, Any]] = [
         {"model": model, "kind": kind, "events": _list(kind, model, marks, recordings)}
-        for model, kinds in enumerate(marks[0])
         for kind in kinds
+        for model, own in enumerate(marks[0])
+        if kind in own
     ]
     moments = [(each["recording"], each["scan"]) for group in listed for each in group["events"]]
-    chosen = scenes.choose_scans(recordings, moments)
+    chosen = scenes.choose_scans(recordings, moments, is_hopeful)
     bins = max(_FEWEST_BINS, _BINS // len(recordings))
     described, features = [], []
     for name, logs, mask, lanes in zip(_names(recordings), recordings, chosen, marks, strict=True):
         scans, shown = scenes.film(logs, mask)
         size = math.ceil(len(mask) / bins)
-        for run, kinds in zip(scans["runs"], lanes, strict=True):
+        for run, own in zip(scans["runs"], lanes, strict=True):
             run["lanes"] = {
-                kind: events.tally(each, thresholds, size) for kind, each in kinds.items()
+                kind: events.tally(each, thresholds, size) for kind, each in own.items()
             }
         facts = {"name": name, "scans": len(mask), "duration": logs[0].seconds[-1], "binSize": size}
-        described.append(facts | scans | {"hasIds": any(logs[0].labels["id"] != NOBODY)})
+        described.append(facts | scans)
         features.append(shown)
     return {"recordings": described, "lists": listed}, features
 
 
 def _marks(
-    log: ScanLog, logs: Sequence[ScanLog], thresholds: Floats, is_labelled: bool
+    kinds: Sequence[str], log: ScanLog, logs: Sequence[ScanLog], thresholds: Floats
 ) -> dict[str, Marks]:
-    if not is_labelled:
-        return {"person": events.reported(log)}
-    marks = {"miss": events.misses(log), "alarm": events.false_alarms(log)}
-    if log.model.tracking:
-        marks["switch"] = events.switches(log, thresholds)
-    if others := [other for other in logs if other is not log]:
-        marks["alone"] = events.reported_alone(log, others)
-    return marks
+    finders: dict[str, Callable[[ScanLog], Marks]] = {
+        "person": events.reported,
+        "alone": partial(events.reported_alone, others=[it for it in logs if it is not log]),
+        "miss": events.misses,
+        "alarm": events.false_alarms,
+        "switch": partial(events.switches, thresholds=thresholds),
+    }
+    return {kind: finders[kind](log) for kind in kinds if kind != "switch" or log.model.tracking}
 
 
 def _list(

@@ -50,13 +50,17 @@ class Table:
 
 
 def choose_scans(
-    recordings: Sequence[Sequence[ScanLog]], events: Iterable[tuple[int, int]]
+    recordings: Sequence[Sequence[ScanLog]], events: Iterable[tuple[int, int]], is_hopeful: bool
 ) -> list[Mask]:
     """All scans if they fit; else those around each event's (recording, scan), and an even sample.
 
-    Each recording comes with a log for each model.
+    Each recording comes with a log for each model. Most take half the room that is allowed for
+    them, so a first try `is_hopeful`, and keeps them whole if that much would fit.
     """
     costs, events = [_bytes(logs) for logs in recordings], list(events)
+    total = sum(cost.sum() for cost in costs)
+    if total <= MAX_BYTES * (2 if is_hopeful else 1):
+        return [np.ones(len(cost), bool) for cost in costs]
     for reach in _CLIPS:
         chosen = [np.zeros(len(cost), bool) for cost in costs]
         for recording, scan in events:
@@ -66,8 +70,7 @@ def choose_scans(
         spent = sum(cost[mask].sum() for cost, mask in zip(costs, chosen, strict=True))
         if spent <= _CLIPS_SHARE * MAX_BYTES:
             break
-    rest = sum(cost.sum() for cost in costs) - spent
-    stride = max(1, math.ceil(rest / max(MAX_BYTES - spent, (1 - _CLIPS_SHARE) * MAX_BYTES)))
+    stride = math.ceil(total / max(MAX_BYTES - spent, (1 - _CLIPS_SHARE) * MAX_BYTES))
     for mask in chosen:
         mask[::stride] = True
     return chosen

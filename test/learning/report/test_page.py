@@ -5,7 +5,7 @@ import pytest
 
 from hor_classifier import Detector, InputError, Scan
 from hor_classifier.learning.evaluation.metrics import score as scores_at
-from hor_classifier.learning.report import scenes, write_report
+from hor_classifier.learning.report import page, scenes, write_report
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +49,18 @@ def test_a_long_bag_is_bounded_and_keeps_the_scans_around_each_event(
     assert report["lists"] == written[1]["lists"]
     for event in (event for each in report["lists"] for event in each["events"]):
         assert set(np.clip(event["scan"] + np.arange(-3, 4), 0, 1999)) <= set(held)
+
+
+def test_a_bag_that_only_might_fit_is_tried_whole_and_then_cut(
+    foyer, score, read_report, tmp_path, monkeypatch
+):
+    scored, path = score(foyer[:400]), tmp_path / "report.html"
+    monkeypatch.setattr(scenes, "MAX_BYTES", 0.6 * scenes._bytes([scored.outcomes[0].log]).sum())
+    write_report(path, scored)
+    assert len(read_report(path)["recordings"][0]["index"]) == 400
+    monkeypatch.setattr(page, "MAX_PAGE_BYTES", limit := path.stat().st_size - 1000)
+    write_report(path, scored)
+    assert path.stat().st_size < limit
 
 
 def test_a_scanner_that_turns_the_other_way_gives_the_same_picture(

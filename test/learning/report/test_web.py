@@ -79,7 +79,12 @@ def check_events(page, kind, heading):
 
 def test_the_first_screen_says_what_was_run_on_what(page, long_report):
     header = page.open(long_report)["header"].text
-    for fact in "foyer", "Model default", f"prior {Model.load().prior:.2g}", "2,000 scans":
+    for fact in (
+        "foyer",
+        "default: logistic model",
+        f"prior {Model.load().prior:.2g}",
+        "2,000 scans",
+    ):
         assert fact in header
     assert "This is simulated." in header
 

@@ -9,7 +9,7 @@ import { navigate, nearest, state, watch } from "state";
 import { report } from "unpack";
 
 const TITLES = {
-  alone: "Reported only by",
+  alone: report.models.length > 2 ? "Disputed reports of" : "Reported only by",
   miss: "Worst misses",
   alarm: "Worst false alarms",
   switch: "Id switches",
@@ -55,12 +55,11 @@ function card(model, kind, event) {
 }
 
 export function startEvents() {
-  const order = Object.keys(TITLES);
-  const hasIds = report.recordings.some((recording) => recording.hasIds);
-  const lists = report.lists
-    .filter(({ kind }) => kind !== "switch" || hasIds)
-    .sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
-    .map((list) => ({ ...list, cards: list.events.map((it) => card(list.model, list.kind, it)) }));
+  const lists = report.lists.map(({ model, kind, events }) => ({
+    model,
+    kind,
+    cards: events.map((event) => card(model, kind, event)),
+  }));
   const sections = lists.map(({ model, kind, cards }) => {
     const name = html("small", { class: `model-${model}` }, report.models[model].name);
     return html(

@@ -20,7 +20,7 @@ export const GLYPHS = {
   doubt: { name: "under the threshold", path: CIRCLE, colour: "faint", dash: [1, 3], width: 1.2 },
   label: { name: "label", path: CROSS, colour: "label" },
   switch: { name: "id switch", path: ARROWS, colour: "ink" },
-  alone: { name: "by one model only", path: DIAMOND, colour: "alone", width: 1.5 },
+  alone: { name: "disputed by another model", path: DIAMOND, colour: "alone", width: 1.5 },
   pick: { name: "selected", path: CORNERS, colour: "ink" },
 };
 

@@ -101,7 +101,7 @@ function listen(canvas, model) {
 function tally({ people, labels, region }) {
   const count = (verdict) => [...people, ...labels].filter((it) => it.verdict === verdict).length;
   if (!report.isLabelled) return counted(count("person"), "person", "people");
-  if (!region) return "this scan has no labels";
+  if (!region) return "not scored";
   const [hits, misses, alarms] = ["hit", "miss", "alarm"].map(count);
   return `${counted(hits, "hit")}, ${counted(misses, "miss", "misses")}, ${counted(alarms, "false alarm")}`;
 }

@@ -3,7 +3,7 @@
 import { byId, clamp, clock, fill } from "dom";
 import { currentScan, pan, zoom } from "panes";
 import { findPick, isAlone, judge, pickOf } from "scan";
-import { SPEEDS, navigate, recording, state, threshold, update, watch } from "state";
+import { SPEEDS, firstScored, navigate, recording, state, threshold, update, watch } from "state";
 import { report } from "unpack";
 
 const LONGEST_WAIT = 1; // s of recorded time between two scans; a longer gap is cut short
@@ -20,7 +20,7 @@ export function seek(position, isPlaying = false) {
 }
 
 export const openRecording = (index) =>
-  navigate({ recording: index, position: 0, view: null, pick: null });
+  navigate({ recording: index, position: firstScored(index), view: null, pick: null });
 
 const step = (count) => seek(state.position + count);
 const togglePlay = () =>

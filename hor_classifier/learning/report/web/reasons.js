@@ -37,11 +37,13 @@ export function personTerms({ run }, person) {
   return withRest(terms, person.logOdds, "doubt that anyone is there, and the prior").sort(byEffect);
 }
 
-function strongest(scan, segment, sign) {
-  const terms = segmentTerms(scan, segment).filter(({ name, effect }) => name && effect * sign > 0);
-  const [first, second] = sign > 0 ? terms : terms.reverse();
-  const listed = [first, second].filter(Boolean).map(({ words, value }) => `${words} (${value})`);
-  return listed.length ? ` ${sign > 0 ? "For" : "Against"}: ${listed.join(", ")}.` : "";
+// A sentence with the two terms that spoke most for (`sign` 1) or against (-1).
+function strongest(terms, sign) {
+  const listed = (sign > 0 ? terms : terms.toReversed())
+    .filter(({ words, effect }) => words !== START && effect * sign > ROUNDING)
+    .slice(0, 2)
+    .map(({ words, value }) => (value ? `${words} (${value})` : words));
+  return listed.length ? ` ${sign > 0 ? "For" : "Against"}: ${listed.join("; ")}.` : "";
 }
 
 const likeliest = (segments) => least(segments, ({ logOdds }) => -logOdds);
@@ -88,11 +90,14 @@ function whyMissed(scan, label) {
     return cause("Merged with something", `Its returns are part of a segment ${metres(width)} wide.`);
   }
   if (best.logOdds < 0) {
-    const against = strongest(scan, best, -1);
+    const against = strongest(segmentTerms(scan, best), -1);
     return cause("Looks like furniture", `Its best segment scores ${looks}.${against}`);
   }
-  const track = label.person ? `only ${label.person.probability.toFixed(2)}` : "next to nothing";
-  return cause("Not yet trusted", `Its best segment scores ${looks}, but the person gets ${track}.`);
+  const but = `Its best segment scores ${looks}, but`;
+  if (!label.person) return cause("No candidate", `${but} no person was made of it.`);
+  const total = label.person.probability.toFixed(2);
+  const against = strongest(personTerms(scan, label.person), -1);
+  return cause("Doubted as a whole", `${but} the person only ${total}.${against}`);
 }
 
 function whyFalse(scan, person) {
@@ -105,8 +110,10 @@ function whyFalse(scan, person) {
   }
   const looks = `Its best segment scores ${logistic(best.logOdds).toFixed(2)}`;
   if (label) return cause("Beside a person", `Someone ${gap} away is already reported. ${looks}.`);
-  if (best.logOdds < 0) return cause("Carried by its track", `${looks}; its past speaks for it.`);
-  return cause("Looks like a person", `${looks}.${strongest(scan, best, 1)}`);
+  if (person.id >= 0 && best.logOdds < Math.min(person.logOdds, 0)) {
+    return cause("Carried by its track", `${looks}.${strongest(personTerms(scan, person), 1)}`);
+  }
+  return cause("Looks like a person", `${looks}.${strongest(segmentTerms(scan, best), 1)}`);
 }
 
 // The id under which a labelled person was last found, among the scans that the page holds.

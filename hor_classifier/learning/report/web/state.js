@@ -25,6 +25,10 @@ export const threshold = () => report.thresholds[state.threshold];
 export const nearest = (values, wanted) =>
   least(values.keys(), (position) => Math.abs(values[position] - wanted)) ?? 0;
 
+// Held-out scans come after some that only give the detector its history.
+export const firstScored = (index) =>
+  Math.max(report.recordings[index]?.region[0].findIndex(Number.isFinite) ?? 0, 0);
+
 const watchers = [];
 let timer = null;
 
@@ -73,13 +77,14 @@ function fromAddress() {
   const number = (name, otherwise) => (isFinite(list(name)[0]) ? +list(name)[0] : otherwise);
   const among = (items, index) => clamp(Math.round(index), 0, Math.max(items.length - 1, 0));
   const chosen = among(report.recordings, number("recording", 0));
+  const numbers = report.recordings[chosen]?.number ?? [];
   const [x, y, reach] = list("view").map(Number);
-  const [kind, ...numbers] = list("pick");
-  const [model, id, pickX, pickY] = numbers.map(Number);
+  const [kind, ...rest] = list("pick");
+  const [model, id, pickX, pickY] = rest.map(Number);
   const hasPick = report.models[model] && isFinite(id + pickX + pickY);
   return {
     recording: chosen,
-    position: nearest(report.recordings[chosen]?.number ?? [], number("scan", 0)),
+    position: fields.has("scan") ? nearest(numbers, number("scan", 0)) : firstScored(chosen),
     threshold: nearest(report.thresholds, number("threshold", report.thresholds[report.threshold])),
     speed: SPEEDS[nearest(SPEEDS, number("speed", 1))],
     isPlaying: false,

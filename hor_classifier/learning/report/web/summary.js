@@ -1,6 +1,6 @@
 // The top of the page: what was run on what, the threshold, and the scores that follow it.
 
-import { brief, byId, clock, counted, fill, fixed, html, least, sum, whole } from "dom";
+import { brief, byId, counted, fill, fixed, html, least, sum, whole } from "dom";
 import { state, threshold, update, watch } from "state";
 import { report } from "unpack";
 
@@ -11,6 +11,7 @@ export const SCORES = {
   f1: ["F1", share],
   precision: ["precision", share],
   recall: ["recall", share],
+  alarms: ["false alarms", whole],
   alarmsPerScan: ["false alarms a scan", share],
   averagePrecision: ["average precision", share],
   tracks: ["tracks", whole],
@@ -18,6 +19,10 @@ export const SCORES = {
   mean: ["people a scan", (value) => fixed(value, 2)],
   occupied: ["of scans have someone", (value) => `${fixed(100 * value, 0)}%`],
 };
+
+// With nobody to find, the count of false alarms is nearly all that there is to show.
+const [main] = report.models[0].levels;
+export const scoreNames = Object.keys(SCORES).filter((it) => it in main && !(it === "alarms" && main.f1));
 
 // A score at the reader's threshold, in words. Some do not depend on it, and some are undefined.
 export const scoreText = (level, name) =>
@@ -29,13 +34,15 @@ function about() {
     html(
       "span",
       {},
-      html("b", models.length > 1 ? { class: `model-${model}` } : {}, `Model ${name}`),
+      html("b", models.length > 1 ? { class: `model-${model}` } : {}, name),
       `: ${about}, prior ${brief(prior)}${isOwnPrior ? "" : " (given)"}`,
     ),
   );
   const total = (name) => sum(recordings.map((recording) => recording[name]));
   const held = sum(recordings.map(({ index }) => index.length));
-  const extent = `${counted(total("scans"), "scan")} in ${clock(total("duration"), 0)} min`;
+  const seconds = total("duration");
+  const time = seconds < 120 ? `${whole(seconds)} s` : `${whole(seconds / 60)} min`;
+  const extent = `${counted(total("scans"), "scan")} in ${time}`;
   const sampled = `; the player holds ${whole(held)}: an even sample, and those around each event`;
   if (held) facts.push(html("span", {}, extent, held < total("scans") && sampled));
   if (!report.isLabelled) facts.push(html("span", {}, "No labels, so no scores"));
@@ -48,8 +55,7 @@ function about() {
 
 function tiles() {
   const levels = report.models.map(({ levels }) => levels[0]);
-  const names = Object.keys(SCORES).filter((name) => levels.some((level) => name in level));
-  return names.map((name) => {
+  return scoreNames.map((name) => {
     const style = (model) => (levels.length > 1 ? { class: `model-${model}` } : {});
     const values = levels.map((level, model) => html("b", style(model), scoreText(level, name)));
     const attributes = { class: "card", "data-score": name, title: `Of ${levels[0].name}` };
@@ -58,7 +64,7 @@ function tiles() {
 }
 
 function suggestions() {
-  const { f1 } = report.models[0].levels[0];
+  const { f1 } = main;
   const best = f1 && least(f1.keys(), (at) => -f1[at] + 1e-9 * Math.abs(at - report.threshold));
   const button = (words, at) =>
     html("button", { class: "link", onclick: () => update({ threshold: at }) }, words);

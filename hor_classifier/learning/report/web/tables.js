@@ -3,7 +3,7 @@
 import { byId, fill, html, whole } from "dom";
 import { openRecording } from "playback";
 import { state, threshold, update, watch } from "state";
-import { SCORES, scoreText } from "summary";
+import { SCORES, scoreNames, scoreText } from "summary";
 import { report } from "unpack";
 
 // Each cell names its column, so that on a phone a wide row can be set as a block.
@@ -34,15 +34,14 @@ function recordingLink(index) {
 
 function drawRecordings() {
   const { models, recordings } = report;
-  const names = Object.keys(SCORES).filter((name) => name in models[0].levels[0]);
   const rows = recordings.flatMap((_, index) =>
     models.map(({ name, byRecording }, model) => [
       [recordingLink(index), models.length > 1 && html("small", { class: `model-${model}` }, name)],
       whole(byRecording[index].toFind),
-      ...names.map((score) => scoreText(byRecording[index], score)),
+      ...scoreNames.map((score) => scoreText(byRecording[index], score)),
     ]),
   );
-  const header = ["", "to find", ...names.map((name) => SCORES[name][0])];
+  const header = ["", "to find", ...scoreNames.map((name) => SCORES[name][0])];
   const title = `Each recording, at threshold ${threshold()}`;
   fill(byId("recordings"), tables([{ title, rows: [header, ...rows] }]));
 }

@@ -8,7 +8,13 @@ import { report } from "unpack";
 
 const LANE = 17; // px
 const AXIS = 16; // px
-const NAMES = { person: "in view", miss: "misses", alarm: "false alarms", switch: "id switches" };
+const NAMES = {
+  person: "in view",
+  alone: "disputed",
+  miss: "misses",
+  alarm: "false alarms",
+  switch: "id switches",
+};
 const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600]; // s
 
 const canvas = byId("lanes");
@@ -24,12 +30,11 @@ function countsOf({ bin, first, stop, count }) {
 
 function countLanes() {
   const { runs } = recording();
-  const kinds = Object.keys(GLYPHS).filter((kind) => runs.some((run) => run.lanes[kind]));
-  lanes = kinds.flatMap((kind) =>
-    runs
-      .map((run, model) => run.lanes[kind] && { kind, model, counts: countsOf(run.lanes[kind]) })
-      .filter((lane) => lane && (kind !== "switch" || recording().hasIds)),
-  );
+  lanes = report.lists.map(({ kind, model }) => ({
+    kind,
+    model,
+    counts: countsOf(runs[model].lanes[kind]),
+  }));
   const height = lanes.length > 1 ? LANE : 2 * LANE;
   const names = lanes.map(({ kind, model, counts }) =>
     html(
@@ -37,7 +42,7 @@ function countLanes() {
       { style: `height: ${height}px`, title: report.models[model].name, "data-lane": kind },
       icon(kind),
       runs.length > 1 && html("i", { class: `model-${model}` }),
-      NAMES[kind] ?? "only this",
+      NAMES[kind],
       kind !== "person" && html("b", {}, whole(sum(counts))),
     ),
   );
@@ -49,14 +54,26 @@ function drawLane({ pen, width }, { kind, counts }, top, height) {
   const { scans, binSize } = recording();
   const tallest = Math.max(...lanes.flatMap((it) => (it.kind === kind ? [...it.counts] : [])));
   const binWidth = (width * binSize) / scans;
-  pen.fillStyle = colour("paper");
-  pen.fillRect(0, top, width, height - 2);
+  pen.clearRect(0, top + height - 2, width, 2);
   pen.fillStyle = colour(GLYPHS[kind].colour);
   counts.forEach((count, bin) => {
     // Even one error among many must be seen.
     const bar = (height - 2) * Math.max(count / tallest, kind === "person" ? 0.1 : 0.35);
     if (count) pen.fillRect(bin * binWidth, top + height - 2 - bar, Math.max(binWidth, 1.5), bar);
   });
+}
+
+// The lanes are shaded where scans were scored, so that no errors and no labels differ.
+function drawGround({ pen, width, height }) {
+  const { index, scans, region } = recording();
+  pen.fillStyle = colour("shade");
+  pen.beginPath();
+  index.forEach((scan, position) => {
+    if (report.isLabelled && Number.isNaN(region[0][position])) return;
+    const length = (index[position + 1] ?? scans) - scan;
+    pen.rect((width * scan) / scans, 0, (width * length) / scans, height - AXIS);
+  });
+  pen.fill();
 }
 
 function drawAxis({ pen, width, height }, xOf) {
@@ -83,6 +100,7 @@ function draw() {
   const board = penOf(canvas);
   const xOf = (position) => (board.width * (index[position] + 0.5)) / scans;
   const height = (board.height - AXIS) / lanes.length;
+  drawGround(board);
   lanes.forEach((lane, row) => drawLane(board, lane, row * height, height));
   drawAxis(board, xOf);
   board.pen.fillStyle = colour("ink");
