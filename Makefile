@@ -10,7 +10,7 @@ export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 # Set by the ROS wheels of one environment, it would stop those of .venv from loading.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: build demo test test-checked lint browser models bench accuracy
+.PHONY: build demo test test-checked lint browser picture models bench accuracy
 
 # Importing the package fails where the compiled loops are missing or out of date.
 build: .venv/installed
@@ -46,6 +46,9 @@ browser: .venv/installed
 		|| { micromamba create -qy -p "$(CURDIR)/.venv/gecko" -c conda-forge geckodriver \
 			&& ln -sf ../gecko/bin/geckodriver $(BIN)/; } \
 		|| echo "Install geckodriver to test the report in Firefox."
+
+picture: .venv/installed-dev browser build
+	$(BIN)/python docs/make_picture.py
 
 models: build
 	$(if $(DATA),,$(error Name the folder of the public recordings: make models DATA=FOLDER))

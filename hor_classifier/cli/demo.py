@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hor_classifier.recordings import Recording
 
 TRAINING_ROOMS = 20
-SECONDS_A_ROOM, SECONDS_OF_TEST = 3.0, 15.0
+SECONDS_A_ROOM = 3.0
 MAX_PLAYED = 2000  # scans that go through the node; the report takes in all
 LINES = 10  # about how many of the node's answers are printed
 SIMULATED = "This data is simulated: the room, the people and the scanner."
@@ -86,9 +86,9 @@ def _try_bag(path: Path, scan_topic: str | None, output: Path) -> Path:
 
 def _simulate(folder: Path) -> tuple[Recording, Recording]:
     from hor_classifier.recordings import Recording, write_bag
-    from hor_classifier.simulation.scenes import simulate
+    from hor_classifier.simulation.scenes import cafe_scene, simulate
 
-    _announce(f"Simulating people in {TRAINING_ROOMS} furnished rooms to train on, and one to test")
+    _announce(f"Simulating people in {TRAINING_ROOMS} rooms to train on, and in a cafe to test")
     minute = 60 * 10**9
     tour = (
         replace(frame, scan=replace(frame.scan, stamp_ns=frame.scan.stamp_ns + room * minute))
@@ -96,14 +96,14 @@ def _simulate(folder: Path) -> tuple[Recording, Recording]:
         for frame in simulate(room, SECONDS_A_ROOM)
     )
     write_bag(folder / "tour", tour)
-    write_bag(folder / "unseen_room", simulate(0, SECONDS_OF_TEST))
-    return Recording(folder / "tour"), Recording(folder / "unseen_room")
+    write_bag(folder / "cafe", cafe_scene())
+    return Recording(folder / "tour"), Recording(folder / "cafe")
 
 
 def _train(tour: Recording, output: Path) -> str:
     from hor_classifier.learning.training import TrainingOptions, train
 
-    _announce("Training")
+    _announce("Training: adapting the shipped model to those rooms")
     output.mkdir(parents=True, exist_ok=True)
     trained = train([tour], TrainingOptions(simulate=False))
     trained.model.save(path := output / "model.yaml")

@@ -16,7 +16,7 @@ from hor_classifier.simulation.body import random_body, random_height
 from hor_classifier.simulation.crowd import VARIED, Crowd, Population
 from hor_classifier.simulation.movers import Mover, Space
 from hor_classifier.simulation.rays import Rays
-from hor_classifier.simulation.rooms import column, room
+from hor_classifier.simulation.rooms import column, four_legs, room
 from hor_classifier.simulation.scanner import Scanner
 from hor_classifier.simulation.shapes import NOTHING, box, post
 
@@ -126,6 +126,19 @@ def crowd_scene(
     scanner = Scanner(beams=1080, angle_min=-math.pi)
     scene = Scene(np.concatenate([box(14, 11), *pillars]), robot, scanner, population=PASSERS_BY)
     return scene.film(rng, people, round(seconds * scanner.rate))
+
+
+def cafe_scene(seed: int = 7, seconds: float = 20.0) -> Iterator[Frame]:
+    """Four people among the tables, chairs and bins of a café, seen from a parked robot."""
+    chair = four_legs(0.42, 0.42, post(0.02))
+    table = [four_legs(0.8, 1.2, box(0.06, 0.06)), chair + 0.8, chair - 0.8]
+    furniture = [part + place for place in (1.6 + 4.6j, -1.2 - 4.5j) for part in table]
+    furniture += [box(0.6, 3, 2.7 - 3j), post(0.18, -2.6 + 2j), post(0.15, 1.5 + 0.8j)]
+    robot = Mover(0j, 0.0, cruise=0.0, rest=math.inf)
+    scanner = Scanner(beams=720, angle_min=-math.pi, increment=math.radians(0.5), noise=0.005)
+    walkers = PASSERS_BY._replace(accompanying=0.0)
+    scene = Scene(np.concatenate([box(6, 12), *furniture]), robot, scanner, population=walkers)
+    return scene.film(np.random.default_rng(seed), 4, round(seconds * scanner.rate))
 
 
 def random_scene(seed: Sequence[int], scans: int, seconds: float = 0.0) -> Iterator[Frame]:

@@ -10,7 +10,9 @@ function ticksOf({ from, to, isLog }, count) {
     return powers.filter((tick) => tick >= from && tick <= to);
   }
   const rough = (to - from) / count;
-  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough);
+  const step = [1, 2, 5, 10]
+    .map((n) => n * 10 ** Math.floor(Math.log10(rough)))
+    .find((n) => n >= rough);
   const first = Math.ceil(from / step - 1e-9);
   const length = Math.floor(to / step + 1e-9) - first + 1;
   return Array.from({ length }, (_, i) => (first + i) * step);
@@ -40,24 +42,36 @@ export function chart(width, height, xAxis, yAxis, draw) {
       text(brief(tick, 6), [left - 5, y(tick) + 4], "end"),
     ]),
     xAxis.label && text(xAxis.label, [(left + right) / 2, height - 4], "middle"),
-    yAxis.label && text(yAxis.label, [-(top + bottom) / 2, 11], "middle", { transform: "rotate(-90)" }),
+    yAxis.label &&
+      text(yAxis.label, [-(top + bottom) / 2, 11], "middle", { transform: "rotate(-90)" }),
   ];
   const isDefined = (u, v) => Number.isFinite(u + v);
   const tools = {
     line(xs, ys, style) {
       const points = Array.from(xs, (u, i) => [x(u), y(ys[i])]).filter((it) => isDefined(...it));
-      return svg("polyline", { points: points.flat().map((n) => n.toFixed(1)), class: `line ${style}` });
+      return svg("polyline", {
+        points: points.flat().map((n) => n.toFixed(1)),
+        class: `line ${style}`,
+      });
     },
     dot: (u, v, style, r = 4.5) =>
       isDefined(u, v) && svg("circle", { cx: x(u), cy: y(v), r, class: `dot ${style}` }),
     box: (u0, v0, u1, v1, style, opacity = 1) =>
-      svg("path", { d: `M${x(u0)} ${y(v0)}H${x(u1)}V${y(v1)}H${x(u0)}Z`, class: `box ${style}`, opacity }),
+      svg("path", {
+        d: `M${x(u0)} ${y(v0)}H${x(u1)}V${y(v1)}H${x(u0)}Z`,
+        class: `box ${style}`,
+        opacity,
+      }),
   };
   return svg("svg", { class: "chart", width, height, role: "img" }, axes, draw(tools));
 }
 
 export const legend = (entries) =>
-  html("div", { class: "keys" }, entries.map(([name, style]) => html("span", { class: style }, name)));
+  html(
+    "div",
+    { class: "keys" },
+    entries.map(([name, style]) => html("span", { class: style }, name)),
+  );
 
 // A titled card, and a function that puts a chart of the card's width into it.
 export function chartCard(title, caption, keys = []) {

@@ -23,7 +23,11 @@ const mainLevels = levels.filter(({ depth }) => !depth);
 
 // `series` are {key, style, values}, with a value for each threshold.
 function againstThreshold(title, caption, series, top) {
-  const { card, plot } = chartCard(title, caption, series.map(({ key, style }) => [key, style]));
+  const { card, plot } = chartCard(
+    title,
+    caption,
+    series.map(({ key, style }) => [key, style]),
+  );
   const draw = () =>
     plot(unit("threshold"), { from: 0, to: top }, ({ line, dot }) => [
       line([threshold(), threshold()], [0, top], "guide"),
@@ -55,11 +59,18 @@ function scoreChart() {
 
 function levelChart(name, title, caption, [xLabel, yLabel], marks) {
   const shown = levels.filter((level) => level[name]);
-  const { card, plot } = chartCard(title, caption, shown.map(({ key, style }) => [key, style]));
+  const { card, plot } = chartCard(
+    title,
+    caption,
+    shown.map(({ key, style }) => [key, style]),
+  );
   const draw = () =>
     plot(unit(xLabel), unit(yLabel), (tools) => [
       name !== "precisionRecall" && diagonal(tools),
-      shown.map((level) => [tools.line(level[name].x, level[name].y, level.style), marks(tools, level)]),
+      shown.map((level) => [
+        tools.line(level[name].x, level[name].y, level.style),
+        marks(tools, level),
+      ]),
     ]);
   return shown.length > 0 && { card, draw };
 }
@@ -75,9 +86,15 @@ function learningChart({ title, rows, seen, unseen }) {
     ["unseen examples", "series-0", unseen],
     ["fitted examples", "series-0 dashed", seen],
   ];
-  const caption = "A wide gap is overfitting. While the unseen loss still falls, more data will help.";
+  const caption =
+    "A wide gap is overfitting. While the unseen loss still falls, more data will help.";
   const { card, plot } = chartCard(title, caption, series);
-  const xAxis = { from: rows[0] / 1.2, to: rows.at(-1) * 1.2, isLog: true, label: "examples fitted" };
+  const xAxis = {
+    from: rows[0] / 1.2,
+    to: rows.at(-1) * 1.2,
+    isLog: true,
+    label: "examples fitted",
+  };
   const draw = () =>
     plot(xAxis, { from: 0, to: highest(seen, unseen), label: "log loss" }, ({ line, dot }) =>
       series.map(([, style, losses]) => [
@@ -98,13 +115,28 @@ export function startCurves() {
     countChart("alarmsPerScan", "False alarms a scan", "Reports with no labelled person near."),
     countChart("mean", "People a scan", "Where this is flat, the threshold hardly matters."),
     countChart("tracks", "Tracks", "Those that reach the threshold at some time."),
-    levelChart("precisionRecall", "Precision and recall", "The dot is at your threshold.",
-      ["recall", "precision"], dotAt("recall", "precision")),
+    levelChart(
+      "precisionRecall",
+      "Precision and recall",
+      "The dot is at your threshold.",
+      ["recall", "precision"],
+      dotAt("recall", "precision"),
+    ),
     levelChart("roc", "ROC", rare, ["false positive rate", "recall"], dotAt("falseRate", "recall")),
-    levelChart("reliability", "Reliability", bold, ["probability given", "share that was right"], bubbles),
+    levelChart(
+      "reliability",
+      "Reliability",
+      bold,
+      ["probability given", "share that was right"],
+      bubbles,
+    ),
     report.training?.curve.rows.length > 0 && learningChart(report.training.curve),
   ].filter(Boolean);
-  const cards = html("div", { class: "charts" }, charts.map(({ card }) => card));
+  const cards = html(
+    "div",
+    { class: "charts" },
+    charts.map(({ card }) => card),
+  );
   fill(byId("curves"), charts.length > 0 && [html("h2", {}, "Which threshold?"), cards]);
   watch(["threshold"], () => charts.forEach(({ draw }) => draw()));
 }

@@ -32,10 +32,14 @@ function card(model, kind, event) {
   const recording = report.recordings[event.recording];
   const position = nearest(recording.index, event.scan);
   const scan = readScan(event.recording, model, position, chosen);
-  const pick = pickOf(model, { ...event, kind: ["miss", "switch"].includes(kind) ? "label" : "person" });
+  const pick = pickOf(model, {
+    ...event,
+    kind: ["miss", "switch"].includes(kind) ? "label" : "person",
+  });
   const thing = findPick(scan, pick);
   const { gist, detail = "" } = words(kind, scan, thing);
-  const extent = counted(event.scans, "scan") + (event.episodes > 1 ? `, ${event.episodes} times` : "");
+  const extent =
+    counted(event.scans, "scan") + (event.episodes > 1 ? `, ${event.episodes} times` : "");
   const where = `${clock(recording.seconds[position])} · ${distance(event).toFixed(1)} m`;
   const canvas = html("canvas");
   const open = () => {
@@ -44,9 +48,18 @@ function card(model, kind, event) {
     byId("player").scrollIntoView({ block: "nearest" });
   };
   const title = `${recording.name}, scan ${recording.number[position]}. ${detail}`;
-  const lines = [report.recordings.length > 1 && recording.name, where, kind !== "switch" && extent];
+  const lines = [
+    report.recordings.length > 1 && recording.name,
+    where,
+    kind !== "switch" && extent,
+  ];
   const text = [html("b", {}, gist), lines.map((line) => line && html("small", {}, line))];
-  const button = html("button", { class: "event", title, onclick: open }, canvas, html("span", {}, text));
+  const button = html(
+    "button",
+    { class: "event", title, onclick: open },
+    canvas,
+    html("span", {}, text),
+  );
   // Drawn once it has a size, so that the page is not laid out anew for each picture.
   const closeUp = { ...event, reach: THUMBNAIL_REACH };
   new ResizeObserver(() => drawScene(canvas, scan, closeUp, null, true)).observe(canvas);
@@ -66,7 +79,13 @@ export function startEvents() {
       "section",
       { "data-kind": kind },
       html("h3", {}, icon(kind), TITLES[kind], report.models.length > 1 && name),
-      cards.length ? html("div", {}, cards.map(({ button }) => button)) : html("p", {}, "None."),
+      cards.length
+        ? html(
+            "div",
+            {},
+            cards.map(({ button }) => button),
+          )
+        : html("p", {}, "None."),
     );
   });
   fill(byId("events"), sections, html("p", {}, `Listed at threshold ${chosen}.`));

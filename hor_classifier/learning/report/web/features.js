@@ -36,14 +36,19 @@ function boundaryChart({ boundary, features, classes }) {
   const isInside = (value, { from, to }) => value >= from && value <= to;
   const marks = ({ box, dot }) => [
     Array.from(logOdds, (value, cell) => {
-      const [[x0, x1], [y0, y1]] = [around(x, cell % x.length), around(y, Math.floor(cell / x.length))];
+      const [[x0, x1], [y0, y1]] = [
+        around(x, cell % x.length),
+        around(y, Math.floor(cell / x.length)),
+      ];
       return logistic(value) >= threshold() && box(x0, y0, x1, y1, "class-0", 0.2);
     }),
-    samples.map((sample, index) =>
-      Array.from(sample.x, (u, i) => [u, sample.y[i]])
-        .filter(([u, v]) => isInside(u, xAxis) && isInside(v, yAxis))
-        .map(([u, v]) => dot(u, v, `sample class-${index}`, 1.8)),
-    ).reverse(),
+    samples
+      .map((sample, index) =>
+        Array.from(sample.x, (u, i) => [u, sample.y[i]])
+          .filter(([u, v]) => isInside(u, xAxis) && isInside(v, yAxis))
+          .map(([u, v]) => dot(u, v, `sample class-${index}`, 1.8)),
+      )
+      .reverse(),
   ];
   return { card, draw: () => plot(xAxis, yAxis, marks) };
 }

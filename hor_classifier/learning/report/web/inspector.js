@@ -33,7 +33,10 @@ function termTable(allTerms, logOdds) {
   const terms = allTerms.filter((term) => term !== start);
   const most = showsAll ? terms.length : STRONGEST;
   const inFavour = terms.filter(({ effect }) => effect > SLIGHT).slice(0, most);
-  const against = terms.filter(({ effect }) => effect < -SLIGHT).reverse().slice(0, most);
+  const against = terms
+    .filter(({ effect }) => effect < -SLIGHT)
+    .reverse()
+    .slice(0, most);
   const others = terms.filter((term) => !inFavour.includes(term) && !against.includes(term));
   const row = (words, value, attributes = {}) =>
     html("tr", attributes, html("td", {}, words), html("td", {}, signed(value)));
@@ -59,7 +62,9 @@ function segmentPart(scan, segment) {
 }
 
 function history({ age, unseen, vx, vy }) {
-  const present = unseen ? `last seen ${unseen.toFixed(1)} s ago` : `${Math.hypot(vx, vy).toFixed(1)} m/s`;
+  const present = unseen
+    ? `last seen ${unseen.toFixed(1)} s ago`
+    : `${Math.hypot(vx, vy).toFixed(1)} m/s`;
   return `${age.toFixed(1)} s old, ${present}`;
 }
 
@@ -94,16 +99,23 @@ function explain(scan, thing) {
     html(
       "h3",
       {},
-      thing.verdict ? [icon(thing.verdict, thing.id), capitalised(GLYPHS[thing.verdict].name)] : "Segment",
+      thing.verdict
+        ? [icon(thing.verdict, thing.id), capitalised(GLYPHS[thing.verdict].name)]
+        : "Segment",
       modelName(scan.model),
       html("button", { "aria-label": "Close", onclick: () => update({ pick: null }) }, "×"),
     ),
     html("p", {}, whereIs(thing)),
     why && html("p", { class: "cause" }, html("b", {}, `${why.gist}. `), why.detail),
     loose.map((segment) => segmentPart(scan, segment)),
-    person && (thing.kind === "segment" ? ["Part of", entry(scan, person)] : personPart(scan, person)),
+    person &&
+      (thing.kind === "segment" ? ["Part of", entry(scan, person)] : personPart(scan, person)),
     (person || loose.length > 0) &&
-      html("button", { class: "link", onclick: toggle }, showsAll ? "Show fewer" : "Show all terms"),
+      html(
+        "button",
+        { class: "link", onclick: toggle },
+        showsAll ? "Show fewer" : "Show all terms",
+      ),
   ];
 }
 

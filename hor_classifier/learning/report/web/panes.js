@@ -39,7 +39,8 @@ function currentView() {
   return { x: x.middle, y: y.middle, reach };
 }
 
-const projected = () => projection(currentView(), canvases[0].clientWidth, canvases[0].clientHeight);
+const projected = () =>
+  projection(currentView(), canvases[0].clientWidth, canvases[0].clientHeight);
 
 export function zoom(factor, around = currentView()) {
   const { x, y, reach } = currentView();
@@ -59,7 +60,11 @@ function pickAt(model, u, v) {
   const away = (thing) => distance(thing, toPlace(u, v)) * scale;
   const missed = scan.labels.filter(({ verdict }) => verdict === "miss");
   const marked = [...missed, ...scan.people.filter(({ verdict }) => verdict !== "doubt")];
-  const beam = least(scan.beams.filter(({ segment }) => segment >= 0), away, RETURN_REACH);
+  const beam = least(
+    scan.beams.filter(({ segment }) => segment >= 0),
+    away,
+    RETURN_REACH,
+  );
   const thing =
     least(marked, away, 1.2 * radius) ??
     scan.segments[beam?.segment] ??
@@ -108,7 +113,10 @@ function tally({ people, labels, region }) {
 
 export function startPanes() {
   const captions = canvases.map(() => html("figcaption"));
-  fill(byId("panes"), canvases.map((canvas, i) => html("figure", {}, canvas, captions[i])));
+  fill(
+    byId("panes"),
+    canvases.map((canvas, i) => html("figure", {}, canvas, captions[i])),
+  );
   canvases.forEach(listen);
   const draw = () =>
     canvases.forEach((canvas, model) => {

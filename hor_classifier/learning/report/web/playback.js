@@ -111,8 +111,14 @@ function showStatus() {
 
 export function startPlayback() {
   const [speed, choice] = [byId("speed"), byId("recording")];
-  fill(speed, SPEEDS.map((factor) => new Option(`${factor}×`, factor)));
-  fill(choice, report.recordings.map(({ name }) => new Option(name)));
+  fill(
+    speed,
+    SPEEDS.map((factor) => new Option(`${factor}×`, factor)),
+  );
+  fill(
+    choice,
+    report.recordings.map(({ name }) => new Option(name)),
+  );
   choice.hidden = report.recordings.length < 2;
   speed.onchange = () => update({ speed: Number(speed.value) });
   choice.onchange = () => openRecording(choice.selectedIndex);

@@ -34,7 +34,9 @@ export function segmentTerms(scan, segment) {
 
 export function personTerms({ run }, person) {
   const terms = run.cues.map((words, cue) => ({ words, effect: person[`cue${cue}`] }));
-  return withRest(terms, person.logOdds, "doubt that anyone is there, and the prior").sort(byEffect);
+  return withRest(terms, person.logOdds, "doubt that anyone is there, and the prior").sort(
+    byEffect,
+  );
 }
 
 // A sentence with the two terms that spoke most for (`sign` 1) or against (-1).
@@ -78,7 +80,10 @@ function whyMissed(scan, label) {
   }
   const segments = [...new Set(near.map((beam) => scan.segments[beam.segment]))].filter(Boolean);
   if (!segments.length) {
-    return cause("Too few points", `Its ${near.length} returns make no segment wide enough to score.`);
+    return cause(
+      "Too few points",
+      `Its ${near.length} returns make no segment wide enough to score.`,
+    );
   }
   const best = likeliest(segments);
   const width = distance(best.beams[0], best.beams.at(-1));
@@ -87,7 +92,10 @@ function whyMissed(scan, label) {
     return cause("Taken for a neighbour", "Its likeliest segment went to the person beside it.");
   }
   if (width > WIDEST && best.beams.some((beam) => distance(beam, label) > reach)) {
-    return cause("Merged with something", `Its returns are part of a segment ${metres(width)} wide.`);
+    return cause(
+      "Merged with something",
+      `Its returns are part of a segment ${metres(width)} wide.`,
+    );
   }
   if (best.logOdds < 0) {
     const against = strongest(segmentTerms(scan, best), -1);
@@ -106,7 +114,10 @@ function whyFalse(scan, person) {
   if (!best) return cause("Track runs on", "Nothing is seen here, but the track has not ended.");
   const gap = label && metres(distance(label, person));
   if (label?.verdict === "miss") {
-    return cause("Misplaced", `It is ${gap} from a label; a hit must be within ${report.lengths.match} m.`);
+    return cause(
+      "Misplaced",
+      `It is ${gap} from a label; a hit must be within ${report.lengths.match} m.`,
+    );
   }
   const looks = `Its best segment scores ${logistic(best.logOdds).toFixed(2)}`;
   if (label) return cause("Beside a person", `Someone ${gap} away is already reported. ${looks}.`);

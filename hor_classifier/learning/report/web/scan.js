@@ -106,7 +106,11 @@ export function trailOf({ recording, run, position }, id, seconds) {
   for (let at = position; recording.seconds[position] - recording.seconds[at] <= seconds; at--) {
     const offset = columns.id.subarray(starts[at], starts[at + 1]).indexOf(id);
     if (offset < 0) continue;
-    const [dx, dy] = turned(columns.x[starts[at] + offset], columns.y[starts[at] + offset], yaws[at]);
+    const [dx, dy] = turned(
+      columns.x[starts[at] + offset],
+      columns.y[starts[at] + offset],
+      yaws[at],
+    );
     const [x, y] = turned(xs[at] + dx - xs[position], ys[at] + dy - ys[position], -yaws[position]);
     trail.push({ x, y });
   }

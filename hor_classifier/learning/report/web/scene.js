@@ -1,6 +1,6 @@
 // Draws a scan from above, with the scanner's x axis pointing up.
 
-import { colour, penOf } from "dom";
+import { clamp, colour, penOf } from "dom";
 import { colourOf, drawGlyph } from "glyphs";
 import { distance, trailOf } from "scan";
 import { report } from "unpack";
@@ -44,15 +44,13 @@ export function drawScene(canvas, scan, view, picked, isThumbnail = false) {
 
 // White where beams passed, so that shadows show who is hidden.
 function drawLitArea({ pen, toPixels, origin }, { beams }) {
+  const returns = beams.filter(({ range }) => range);
   pen.beginPath();
-  pen.moveTo(...origin);
-  let last = null;
-  for (const beam of beams) {
-    if (!beam.range) continue;
-    if (last && (beam.bearing - last.bearing + TURN) % TURN > BRIDGED_GAP) pen.lineTo(...origin);
+  returns.forEach((beam, index) => {
+    const gap = (beam.bearing - returns.at(index - 1).bearing + TURN) % TURN;
+    if (gap > BRIDGED_GAP) pen.lineTo(...origin);
     pen.lineTo(...toPixels(beam));
-    last = beam;
-  }
+  });
   pen.fillStyle = "white";
   pen.fill();
 }
@@ -66,7 +64,13 @@ function shadeUnscored({ pen, width, height, toPixels, origin, scale }, region) 
     const far = Math.min(region.far * scale, Math.hypot(...origin) + width + height);
     const sector = new Path2D();
     sector.arc(...origin, far, angle(region.to), angle(region.from));
-    sector.arc(...origin, Math.min(region.near * scale, far), angle(region.from), angle(region.to), true);
+    sector.arc(
+      ...origin,
+      Math.min(region.near * scale, far),
+      angle(region.from),
+      angle(region.to),
+      true,
+    );
     outside.addPath(sector);
     for (const [x, y] of region.holes.map(toPixels)) {
       holes.moveTo(x, y);
@@ -79,7 +83,10 @@ function shadeUnscored({ pen, width, height, toPixels, origin, scale }, region) 
     hatching.lineTo(x + height, 0);
   }
   pen.strokeStyle = colour("hatch");
-  for (const [area, rule] of [[outside, "evenodd"], [holes, "nonzero"]]) {
+  for (const [area, rule] of [
+    [outside, "evenodd"],
+    [holes, "nonzero"],
+  ]) {
     pen.save();
     pen.clip(area, rule);
     pen.stroke(hatching);
@@ -132,7 +139,13 @@ function drawMarks({ pen, toPixels, radius }, { people, labels }, picked) {
   for (const person of people) {
     const isDoubt = person.verdict === "doubt";
     pen.globalAlpha = isDoubt ? Math.min(1, 0.35 + 2 * person.probability) : 1;
-    drawGlyph(pen, person.verdict, toPixels(person), isDoubt ? 0.8 * radius : radius, colourOf(person));
+    drawGlyph(
+      pen,
+      person.verdict,
+      toPixels(person),
+      isDoubt ? 0.8 * radius : radius,
+      colourOf(person),
+    );
     if (person.isAlone) drawGlyph(pen, "alone", toPixels(person), 1.9 * radius);
   }
   for (const label of labels) {
@@ -145,14 +158,14 @@ function drawMarks({ pen, toPixels, radius }, { people, labels }, picked) {
 }
 
 function drawReturns({ pen, toPixels, scale }, { beams, segments }, picked) {
-  const size = Math.min(Math.max(2, 0.02 * scale), 5);
+  const size = clamp(Math.round(0.02 * scale), 2, 5);
   for (const beam of beams) {
     if (!beam.range) continue;
     const segment = segments[beam.segment];
     const isPicked = segment && picked && (segment === picked || segment.person === picked);
     const [[x, y], side] = [toPixels(beam), isPicked ? size + 1 : size];
     pen.fillStyle = colour(isPicked ? "accent" : segment ? "ink" : "stray");
-    pen.fillRect(x - side / 2, y - side / 2, side, side);
+    pen.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
   }
 }
 

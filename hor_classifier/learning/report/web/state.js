@@ -68,7 +68,9 @@ function address() {
   const metres = (...values) => values.map((value) => value.toFixed(2));
   if (view) fields.view = metres(view.x, view.y, view.reach);
   if (pick) fields.pick = [pick.kind, pick.model, pick.id, ...metres(pick.x, pick.y)];
-  return `#${Object.entries(fields).map((field) => field.join("=")).join("&")}`;
+  return `#${Object.entries(fields)
+    .map((field) => field.join("="))
+    .join("&")}`;
 }
 
 function fromAddress() {

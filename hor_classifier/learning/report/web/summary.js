@@ -22,7 +22,9 @@ export const SCORES = {
 
 // With nobody to find, the count of false alarms is nearly all that there is to show.
 const [main] = report.models[0].levels;
-export const scoreNames = Object.keys(SCORES).filter((it) => it in main && !(it === "alarms" && main.f1));
+export const scoreNames = Object.keys(SCORES).filter(
+  (it) => it in main && !(it === "alarms" && main.f1),
+);
 
 // A score at the reader's threshold, in words. Some do not depend on it, and some are undefined.
 export const scoreText = (level, name) =>

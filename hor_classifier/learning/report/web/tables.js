@@ -16,8 +16,20 @@ function table({ title, rows: [header, ...rows] }) {
     html(
       "table",
       { class: header.length > 3 ? "figures wide" : "figures" },
-      html("thead", {}, html("tr", {}, header.map((cell) => html("th", {}, cell)))),
-      html("tbody", {}, rows.map((row) => html("tr", {}, cells(row)))),
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          header.map((cell) => html("th", {}, cell)),
+        ),
+      ),
+      html(
+        "tbody",
+        {},
+        rows.map((row) => html("tr", {}, cells(row))),
+      ),
     ),
   );
 }
@@ -65,7 +77,11 @@ export function startTables() {
   if (report.recordings.length > 1) watch(["threshold"], drawRecordings);
   fill(
     byId("training"),
-    training && [html("h2", {}, "Training"), html("p", {}, training.method), tables(training.tables)],
+    training && [
+      html("h2", {}, "Training"),
+      html("p", {}, training.method),
+      tables(training.tables),
+    ],
     comparison?.length > 0 && [html("h2", {}, "Side by side"), tables(comparison)],
   );
   if (report.models.length > 1) startModelChoice();

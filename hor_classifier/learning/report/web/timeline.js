@@ -82,7 +82,12 @@ function drawAxis({ pen, width, height }, xOf) {
   pen.font = "11px system-ui, sans-serif";
   pen.fillStyle = colour("faint");
   for (let time = 0, free = 0; time <= duration && step; time += step) {
-    const x = xOf(Math.max(seconds.findIndex((each) => each >= time), 0));
+    const x = xOf(
+      Math.max(
+        seconds.findIndex((each) => each >= time),
+        0,
+      ),
+    );
     if (x < free || x > width - 36) continue;
     pen.fillRect(x, height - AXIS, 1, 5);
     pen.fillText(clock(time, 0), x + 3, height - 3);
