@@ -144,3 +144,15 @@ def test_an_interrupted_run_leaves_nothing_behind(frames, tmp_path, stop):
         assert process.communicate()[1] == b""
     assert process.returncode == 128 + stop
     assert [path.name for path in tmp_path.iterdir()] == ["bag"]
+
+
+def test_a_report_leaves_the_rows_as_they_are(bag, detect, tmp_path):
+    assert detect(bag, "--report", tmp_path / "report.html") == detect(bag)
+    assert "People in bag" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("flags", ["--report same --output same", "--report bag/in.html"])
+def test_a_report_that_would_spoil_a_file_is_refused(bag, flags, monkeypatch, capsys):
+    monkeypatch.chdir(bag.parent)
+    assert main(["detect", "bag", *flags.split()]) == 2
+    assert not capsys.readouterr().out

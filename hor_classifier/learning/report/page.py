@@ -54,9 +54,11 @@ def write_report(
     If the evaluations kept snapshots it shows scans, which are read from the recordings again.
     """
     evaluations = [evaluation, *others]
-    if len({tuple(s.fingerprint for s in each.examples.sources) for each in evaluations}) > 1:
-        raise InputError("evaluations that are shown side by side must be of the same inputs")
-    subjects = [_subject(each, evaluation.options) for each in evaluations]
+    inputs = {tuple(s.fingerprint for s in each.examples.sources) for each in evaluations}
+    rules = {(each.options.min_probability, each.options.match_distance) for each in evaluations}
+    if len(inputs) > 1 or len(rules) > 1:
+        raise InputError("side by side needs the same inputs, min_probability and match_distance")
+    subjects = [*map(_subject, evaluations)]
     tables, warnings = _figures(evaluations)
     comparison = _tables(SideBySide(evaluations).sections()) if others else []
     title = f"Evaluation of {_inputs(evaluation)}"
@@ -71,7 +73,7 @@ def write_training_report(path: str | Path, trained: Trained) -> None:
         raise InputError("a report shows held-out data, and this training held none out")
     held_out = trained.held_out[0]
     evaluations = [each for each in (held_out.own, held_out.shipped) if each]
-    own, *start = (_subject(each, held_out.own.options) for each in evaluations)
+    own, *start = map(_subject, evaluations)
     curve = trained.learning_curve()
     _write(
         path,
@@ -94,11 +96,12 @@ def write_detection_report(path: str | Path, log: ScanLog, model_name: str) -> N
     _write(path, f"People in {Path(log.stream.name).resolve().name}", [subject])
 
 
-def _subject(evaluation: Evaluation, options: EvaluationOptions) -> _Subject:
+def _subject(evaluation: Evaluation) -> _Subject:
+    options = evaluation.options
     logs = [outcome.log for outcome in evaluation.outcomes if outcome.log is not None]
     described = scores.describe_scores(evaluation, scores.thresholds_with(options.min_probability))
     name, model, examples = evaluation.name, evaluation.model, evaluation.examples
-    return _Subject(name, model, evaluation.options, logs, examples, described)
+    return _Subject(name, model, options, logs, examples, described)
 
 
 def _figures(evaluations: Sequence[Evaluation]) -> tuple[list[Any], list[str]]:

@@ -315,3 +315,32 @@ def test_a_phone_shows_everything_at_a_readable_size(page, report, request):
     assert smallest >= 11
     assert not cut
     assert page.driver.execute_script("return document.documentElement.scrollWidth") <= PHONE[0]
+
+
+def test_two_fingers_zoom(page, long_report):
+    from selenium.webdriver.common.actions.action_builder import ActionBuilder
+
+    def reach():
+        return float(re.search(r"view=[^&]*,([.\d]+)", page.driver.current_url)[1])
+
+    page.open(long_report, PHONE)
+    page.click(page["[data-kind=miss] button"])
+    before, actions = reach(), ActionBuilder(page.driver)
+    for side in -1, 1:
+        finger = actions.add_pointer_input("touch", f"finger {side}")
+        finger.create_pointer_move(0, 30 * side, 0, page["#panes canvas"])
+        finger.create_pointer_down(button=0)
+        finger.create_pointer_move(100, 60 * side, 0, page["#panes canvas"])
+        finger.create_pointer_up(0)
+    actions.perform()
+    page.wait(lambda: reach() == pytest.approx(before / 2, rel=0.1))
+
+
+def test_recorded_features_are_shown_without_their_scans(page, foyer, score, tmp_path):
+    detector = Detector.load()
+    frames = [
+        replace(frame, scan=replace(detector.detect(frame.scan).observation, image=None))
+        for frame in foyer[1190:1220]
+    ]
+    write_report(tmp_path / "report.html", score(frames))
+    check_events(page.open(tmp_path / "report.html"), "alarm", "False alarm")

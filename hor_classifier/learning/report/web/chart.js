@@ -15,7 +15,8 @@ function ticksOf({ from, to, isLog }, count) {
     .find((n) => n >= rough);
   const first = Math.ceil(from / step - 1e-9);
   const length = Math.floor(to / step + 1e-9) - first + 1;
-  return Array.from({ length }, (_, i) => (first + i) * step);
+  const ticks = Array.from({ length }, (_, i) => (first + i) * step);
+  return ticks.length > 1 || count > 9 ? ticks : ticksOf({ from, to }, count + 1);
 }
 
 function scaleOf({ from, to, isLog }, start, end) {

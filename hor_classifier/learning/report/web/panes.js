@@ -19,11 +19,12 @@ export const currentScan = (model) => readScan(state.recording, model, state.pos
 
 // The box around the scanner and most of the people, with room for what stands near them.
 function boxOf({ labels, runs }) {
-  const people = runs[0].people.columns;
-  const span = (axis, margin = 1.5) => {
-    const likely = people[axis].filter((_, row) => people.probability[row] > 0.5);
+  const span = (axis, margin = 1) => {
+    const likely = runs.flatMap(({ people: { columns } }) => [
+      ...columns[axis].filter((_, row) => columns.probability[row] > 0.5),
+    ]);
     const values = Float32Array.from([...likely, ...labels.columns[axis]]).sort();
-    const at = (share) => values[Math.floor(share * (values.length - 1))] ?? 0;
+    const at = (share) => values[Math.round(share * (values.length - 1))] ?? 0;
     const [low, high] = [Math.min(at(0.02), 0) - margin, Math.max(at(0.98), 0) + margin];
     return { middle: (low + high) / 2, size: Math.max(high - low, 7) };
   };

@@ -97,7 +97,9 @@ function onKey(event) {
     target.matches("select") ||
     (target.matches("input") && key.startsWith("Arrow")) ||
     (target.matches("summary") && key === " ");
-  if (!action || belongsToControl || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isScrolledPast = byId("player").getBoundingClientRect().bottom < 0;
+  if (!action || belongsToControl || isScrolledPast) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action(event);
 }

@@ -181,7 +181,7 @@ function drawCaptions({ pen, toPixels, radius }, { people }, picked) {
     const [[x, middle], half] = [toPixels(person), pen.measureText(text).width / 2];
     const gap = radius * (person === picked || person.verdict === "alarm" ? 1.6 : 1) + 5;
     const isFree = (y) =>
-      !taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 13);
+      !taken.some((box) => Math.abs(box.x - x) < box.half + half + 4 && Math.abs(box.y - y) < 13);
     const y = [middle - gap, middle + gap + 9].find(isFree);
     if (y === undefined) continue;
     taken.push({ x, y, half });

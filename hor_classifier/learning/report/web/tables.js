@@ -61,7 +61,9 @@ function drawRecordings() {
 function drawFigures() {
   const chosen = report.thresholds[report.threshold];
   const heading = html("h2", {}, `All figures, at threshold ${chosen}`);
-  fill(byId("figures"), heading, tables(report.tables[state.model]));
+  const match = `A hit is a report within ${report.lengths.match} m of a label.`;
+  const note = report.models[state.model].byRecording.length > 0 && html("p", {}, match);
+  fill(byId("figures"), heading, note, tables(report.tables[state.model]));
 }
 
 function startModelChoice() {
