@@ -74,8 +74,8 @@ def judge(real: HeldOut, people: HeldOut) -> Verdict:
         return Verdict(False, f"Keep {rival}: {same}, the new model raises {rates}.")
     if new < old - alike:
         is_bolder = real.own.scores("people")["false_alarms_per_scan"] > old
-        needs_setting = probability < TIMID or is_bolder
-        setting = f", with min_probability {min(probability, 0.99):.2g}" * needs_setting
+        advice = f", with min_probability {min(probability, 0.99):.2g}"
+        setting = advice if probability < TIMID or is_bolder else ""
         return Verdict(True, f"Use the new model{setting}: {same}, it raises {rates} for {rival}.")
     new_f1, old_f1 = (each.scores("people")["f1"] for each in (real.own, real.shipped))
     if new_f1 > old_f1 + ALIKE_F1:
