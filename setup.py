@@ -31,6 +31,8 @@ C_FLAGS = [
     *("-fno-associative-math", "-fno-reciprocal-math"),
     *([] if "-O" in os.environ.get("CFLAGS", "") else ["-O2"]),
 ]
+# Cython 0.29's shortcut for x[y] fails on list[int], and its cache of globals needs that shortcut.
+OLD_CYTHON_MACROS = [("CYTHON_USE_TYPE_SLOTS", "0"), ("CYTHON_USE_DICT_VERSIONS", "0")]
 
 
 class BuildLoops(build_ext):
@@ -85,8 +87,7 @@ class BuildLoops(build_ext):
                 # colcon crashes on what Cython prints.
                 [done] = cythonize([copy], compiler_directives=DIRECTIVES, quiet=True)
                 each.sources = [str(folder / source) for source in done.sources]
-                if __version__.startswith("0."):  # Its shortcut for x[y] fails on list[int].
-                    each.define_macros = [("CYTHON_USE_TYPE_SLOTS", "0")]
+                each.define_macros = OLD_CYTHON_MACROS if __version__.startswith("0.") else []
         finally:
             os.chdir(project)
 
