@@ -119,7 +119,7 @@ def ground_pose(result: Result) -> Pose:
 def label_ids(frame: Frame) -> Ints:
     if frame.ids is None or frame.label_kind == "legs":
         return np.full(len(people_of(frame)), NOBODY)
-    return frame.ids
+    return np.where(frame.ids < 0, NOBODY, frame.ids % (2**31 - 1))  # The page holds 32 bits.
 
 
 def candidate_of_labels(frame: Frame, matches: Matches) -> Ints:

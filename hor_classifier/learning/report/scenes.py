@@ -15,6 +15,7 @@ from hor_classifier.learning.dataset.labels import match_people, people_of, to_f
 from hor_classifier.learning.evaluation.snapshots import NOBODY, ScanLog, label_ids
 from hor_classifier.learning.report.packing import coarse
 from hor_classifier.learning.report.words import cue_words
+from hor_classifier.perception.segmentation import Segments
 from hor_classifier.recordings import Frame
 from hor_classifier.result import Result
 
@@ -163,12 +164,16 @@ def _bytes(logs: Sequence[ScanLog]) -> Floats:
 
 def _beams(result: Result) -> dict[str, NDArray[np.uint16]]:
     """A silent beam has range 0. Recorded features have a beam to each segment."""
-    if result.cut is None:
+    if (cut := result.cut) is None:
         ranges, bearings = np.abs(result.segments.position), np.angle(result.segments.position)
     else:
-        image = result.cut.image
-        ranges = np.asarray(image.measured)
-        bearings = image.first_bearing + image.increment * np.arange(image.count)
+        image, beams = cut.image, _image_beams(cut)
+        ranges, every = np.array(image.measured), np.arange(image.count)
+        bearings = image.first_bearing + image.increment * every
+        if len(beams):  # The segments' returns were deskewed, and the others turn with them.
+            turned, order = np.angle(cut.points * np.exp(-1j * bearings[beams])), beams.argsort()
+            bearings += np.interp(every, beams[order], turned[order])
+            ranges[beams] = np.abs(cut.points)
     turns = bearings / math.tau % 1
     return {"range": _steps(ranges / RANGE_STEP), "bearing": _steps(turns * _STEPS)}
 
@@ -178,8 +183,12 @@ def _segment_of_beams(result: Result) -> Ints:
     if (cut := result.cut) is None:
         return segments
     segment = np.full(cut.image.count, NOBODY)
-    segment[cut.beams] = segments.repeat(cut.counts)
-    return segment[::-1] if cut.image.is_reversed else segment
+    segment[_image_beams(cut)] = segments.repeat(cut.counts)
+    return segment
+
+
+def _image_beams(cut: Segments) -> Ints:
+    return cut.image.count - 1 - cut.beams if cut.image.is_reversed else cut.beams
 
 
 def _steps(values: NDArray[Any]) -> NDArray[np.uint16]:

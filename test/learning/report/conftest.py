@@ -31,7 +31,7 @@ def foyer():
         if 1200 <= number < 1230:  # Nobody is labelled.
             frame = replace(frame, labels=frame.labels[:0], ids=frame.ids[:0], hidden=None)
         elif 1901 <= number < 1960:  # Someone is labelled behind the wall.
-            labels, ids = np.append(frame.labels, 9 + 1j), np.append(frame.ids, 99)
+            labels, ids = np.append(frame.labels, 9 + 1j), np.append(frame.ids, 10**17)
             frame = replace(frame, labels=labels, ids=ids, hidden=np.append(frame.hidden, False))
         elif number >= 1500:  # People trade their names.
             frame = replace(frame, ids=np.roll(frame.ids, 1))

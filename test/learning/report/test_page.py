@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hor_classifier import Detector, InputError, Scan
+from hor_classifier import Detector, InputError
 from hor_classifier.learning.evaluation.metrics import score as scores_at
 from hor_classifier.learning.report import page, scenes, write_report
+from hor_classifier.simulation.scenes import crowd_scene
 
 
 @pytest.fixture(scope="module")
@@ -63,22 +64,24 @@ def test_a_bag_that_only_might_fit_is_tried_whole_and_then_cut(
     assert path.stat().st_size < limit
 
 
-def test_a_scanner_that_turns_the_other_way_gives_the_same_picture(
-    foyer, score, read_report, tmp_path
-):
-    def backwards(scan):
-        last = scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1)
-        return Scan(scan.ranges[::-1], last, -scan.angle_increment, stamp_ns=scan.stamp_ns)
+@pytest.mark.parametrize("direction", [1, -1])
+def test_returns_lie_on_their_segments_in_a_skewed_sweep(direction, score, read_report, tmp_path):
+    def turned(scan):
+        first = scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1) * (direction < 0)
+        angles = {"angle_min": first, "angle_increment": direction * scan.angle_increment}
+        return replace(scan, ranges=scan.ranges[::direction], time_increment=9e-5, **angles)
 
-    frames = [replace(frame, scan=backwards(frame.scan)) for frame in foyer[:3]]
+    frames = [replace(frame, scan=turned(frame.scan)) for frame in crowd_scene(1, 3, True, 3)]
     write_report(tmp_path / "report.html", score(frames))
     (recording,) = read_report(tmp_path / "report.html")["recordings"]
-    beams, (run,) = rows_of(recording["beams"], 0), recording["runs"]
-    points = 0.005 * beams["range"] * np.exp(2j * np.pi * (beams["bearing"] / 2**16))
-    segment = rows_of(run["beams"], 0)["segment"] - 1.0
-    expected = Detector.load().detect(frames[0].scan).segments.position
-    centres = [points[segment == index].mean() for index in range(len(expected))]
-    assert centres == pytest.approx(expected, abs=0.01)
+    detector = Detector.load()
+    for position, frame in enumerate(frames):
+        beams, (run,) = rows_of(recording["beams"], position), recording["runs"]
+        points = 0.005 * beams["range"] * np.exp(2j * np.pi * (beams["bearing"] / 2**16))
+        segment = rows_of(run["beams"], position)["segment"] - 1.0
+        result = detector.detect(frame.scan, odometry=frame.odometry)
+        centres = [points[segment == index].mean() for index in range(len(result.segments))]
+        assert centres == pytest.approx(result.segments.position, abs=0.02)
 
 
 def test_side_by_side_needs_the_same_inputs(foyer, score, tmp_path):
