@@ -30,24 +30,23 @@ class Clock:
 
     def advance(self, stamp_ns: int, received_ns: int) -> str:
         """Set `time_ns` for the next scan. Returns what is wrong with the stamps, only once."""
-        step = abs(received_ns - self._received_ns)
-        if step < MIN_ARRIVAL_GAP_NS or not (received_ns and self._received_ns):
-            step = 0
-        reckoned = self.time_ns + (step or self._period_ns)
-        has_begun = bool(self.time_ns) and stamp_ns == self._stamp_ns
+        step = abs(received_ns - self._received_ns) if received_ns and self._received_ns else 0
+        is_received = step > MIN_ARRIVAL_GAP_NS
+        reckoned = self.time_ns + (step if is_received else self._period_ns)
+        is_repeat = stamp_ns == self._stamp_ns
         self._received_ns = received_ns
         self._scans_since += 1
-        if stamp_ns != self._stamp_ns:
-            self._tick(stamp_ns, reckoned)
-        else:
-            self._repeats += 1
-            self.time_ns = reckoned
-        if not stamp_ns and not (has_begun and received_ns):
-            self.time_ns = received_ns
+        if not is_repeat:
+            self._tick(stamp_ns or received_ns, reckoned)
+            self._stamp_ns, self._repeats = stamp_ns, 0
+            return ""
+        has_time = stamp_ns or (received_ns and self.time_ns)
+        self.time_ns = reckoned if has_time else received_ns
+        self._repeats += 1
         if self._repeats <= MAX_REPEATS or self._has_told:
             return ""
         self._has_told = True
-        return self._fault(bool(step))
+        return self._fault(is_received)
 
     def _tick(self, stamp_ns: int, reckoned_ns: int) -> None:
         tick_ns, is_coarse = stamp_ns - self._stamp_ns, self._repeats > MAX_REPEATS
@@ -62,7 +61,6 @@ class Clock:
                 self._period_ns = (stamp_ns - self._first_tick_ns) // self._scans_since
             else:
                 self._first_tick_ns, self._scans_since = stamp_ns, 0
-        self._stamp_ns, self._repeats = stamp_ns, 0
 
     def _fault(self, is_received: bool) -> str:
         cause = "repeat (a frozen or coarse clock)" if self._stamp_ns else "are 0"

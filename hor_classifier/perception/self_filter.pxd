@@ -16,7 +16,7 @@ cdef class SelfFilter:
     cdef double _moved
 
     cdef move(self, Pose pose, double confidence)
-    @cython.locals(carried=double, quarter=Py_ssize_t)
+    @cython.locals(carried=double, quarter=Py_ssize_t, beam=Py_ssize_t)
     cdef double carried(self, Segments segments, Segment segment)
     @cython.locals(beam=Py_ssize_t, is_kept=double)
     cdef remember(self, RangeImage image, Pose pose)

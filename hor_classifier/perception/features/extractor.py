@@ -46,11 +46,11 @@ class FeatureExtractor:
 
     def observe(self, scan: Scan, odometry: Pose | None = None) -> tuple[Observation, Segments]:
         segments = Segments(RangeImage(scan), self._segmentation)
-        shape.measure(segments)
         history = None
         if self._uses_motion:
             history = self._histories[scan.topic, scan.frame_id]
             history.update(scan, segments, odometry)
+        shape.measure(segments)
         features = self._table.start(len(segments.items))
         for index in range(len(segments.items)):
             self._table.next_row()

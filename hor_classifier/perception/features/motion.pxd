@@ -1,6 +1,7 @@
 cimport cython
 
 from hor_classifier.perception cimport geometry
+from hor_classifier.perception.clock cimport Clock
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.odometry cimport surface
 from hor_classifier.perception.odometry.estimator cimport MotionEstimator
@@ -17,7 +18,8 @@ cdef double MUCH_DRIFT, WALLS_STILL, WALLS_MOVED, UNSEEN_WALL, FLIMSY, SOLID
 
 @cython.final
 cdef class History:
-    cdef object _clock, _fault, _time_ns
+    cdef Clock _clock
+    cdef object _fault, _time_ns
     cdef MotionEstimator _estimator
     cdef SelfFilter _self_filter
     cdef RangeImage _image

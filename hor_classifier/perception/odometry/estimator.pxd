@@ -19,7 +19,7 @@ cdef class MotionEstimator:
     cdef readonly double variance, drift
     cdef Pose _halfway
     cdef double complex _velocity
-    cdef double _spin, _target_drift, _time_unseen, _time_skipped, _seen
+    cdef double _spin, _target_drift, _time_unseen, _time_skipped
     cdef Wheels _wheels
     cdef Sweep _sweep
     cdef Target _target
@@ -27,7 +27,7 @@ cdef class MotionEstimator:
 
     cdef double confidence(self)
     cdef RangeImage advance(self, double dt, scan, Segments segments, Pose wheels)
-    @cython.locals(is_at_rest=bint)
+    @cython.locals(target=Target)
     cdef renew_target(self, Segments segments)
     cdef bint _is_sent_again(self, Target target, RangeImage image)
     cdef _locate(self, Target target, Segments segments, double dt)

@@ -39,7 +39,7 @@ class MotionEstimator:
         self._wheels, self._sweep = Wheels(), Sweep()
         self._target: Target | None = None
         self._last_image: RangeImage | None = None
-        self._target_drift = self._time_unseen = self._time_skipped = self._seen = 0.0
+        self._target_drift = self._time_unseen = self._time_skipped = 0.0
 
     def confidence(self) -> float:
         """From 0 to 1: whether the velocity over the ground is known."""
@@ -69,16 +69,15 @@ class MotionEstimator:
         last = self._target
         if not segments.items or self._time_skipped or not (last is None or last.is_spent()):
             return
-        is_at_rest = last is None or last.is_at_rest
-        self._target = Target(segments, self.pose, is_at_rest, 1.0 if last is None else self._seen)
-        if is_at_rest:
+        self._target = target = Target(segments, self.pose, last)
+        if target.is_at_rest:
             self._halfway = self.pose
         self._target_drift, self._time_unseen = self.drift, 0.0
-        self._sweep.set_reference(0.0 if is_at_rest else self._spin, self.variance < KNOWN)
+        self._sweep.set_reference(0.0 if target.is_at_rest else self._spin, self.variance < KNOWN)
 
     def _is_sent_again(self, target: Target, image: RangeImage) -> bool:
         """Some drivers publish faster than they scan. A copy does not mean a stop."""
-        if target.is_at_rest or self._time_skipped or self._seen < 1:
+        if target.is_at_rest or self._time_skipped or target.seen_last < 1:
             return False
         return self._last_image is not None and image.equals(self._last_image)
 
@@ -95,7 +94,7 @@ class MotionEstimator:
         self._sweep.check(self._spin, match.stretch, match.may_stretch and target.is_good(match))
         if target.is_at_rest and match.is_held:
             self._sweep.set_reference(0.0, True)
-        self._halfway, self._seen = pose, match.seen
+        self._halfway = pose
 
     def _coasted(self, time: float) -> Pose:
         """The constant-velocity model: along an arc."""

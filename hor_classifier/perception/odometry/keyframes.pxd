@@ -25,7 +25,9 @@ cdef class Place:
     cdef Pose _viewpoint
 
     cdef reset(self, double complex point, double half_width)
-    @cython.locals(passed=int, silent=int, probe=Py_ssize_t)
-    @cython.locals(miss=double, outer_miss=double, inner_miss=double)
     cdef look_from(self, Keyframe keyframe)
+    @cython.locals(passed=int, silent=int, probe=Py_ssize_t, is_touched=bint)
+    cdef _probe(self, Keyframe keyframe)
     cdef count(self, double weight)
+
+cdef double _miss(double measured, double distance)

@@ -26,24 +26,25 @@ class Place:
             seen = (self._point - keyframe.pose.position) * keyframe.pose.turn.conjugate()
             self._bearing, self._distance = geometry.bearing(seen), geometry.length(seen)
             self._step = (self._half_width / max(self._distance, EXACT) + MIN_SPREAD) / PROBES
+        miss = _miss(keyframe.range_at(self._bearing), self._distance)
+        self.is_unmoved, self._is_occupied = miss < EXACT, miss < HIT
+        self.was_free = self._was_silent = 0.0
+        if not self._is_occupied:
+            self._probe(keyframe)
+
+    def _probe(self, keyframe: "Keyframe") -> None:
         passed = silent = 0
-        outer_miss = inner_miss = PASSED
-        self.is_unmoved = False
+        is_touched = False
         for probe in range(-PROBES, PROBES + 1):
             measured = keyframe.range_at(self._bearing + probe * self._step)
-            if measured > 0:
-                miss = abs(measured - self._distance)
-                passed += measured > self._distance + PASSED
-                outer_miss = min(outer_miss, miss)
-                if -PROBES < probe < PROBES:
-                    inner_miss = min(inner_miss, miss)
-                if probe == 0:
-                    self.is_unmoved = miss < EXACT
-            else:
-                silent += measured == 0
-        share = 1.0 / (2 * PROBES + 1) if outer_miss > HIT else 0.0
-        self.was_free, self._was_silent = share * passed, share * silent
-        self._is_occupied = inner_miss < HIT
+            if _miss(measured, self._distance) < HIT:
+                is_touched = True
+                self._is_occupied = self._is_occupied or -PROBES < probe < PROBES
+            passed += measured > self._distance + PASSED
+            silent += measured == 0
+        if not is_touched:
+            share = 1.0 / (2 * PROBES + 1)
+            self.was_free, self._was_silent = passed * share, silent * share
 
     def count(self, weight: float) -> None:
         self.free += weight * self.was_free
@@ -67,3 +68,7 @@ class Keyframe:
             measured: float = self._image.ranges[beam]
             return measured
         return self._image.range_at(bearing)
+
+
+def _miss(measured: float, distance: float) -> float:
+    return abs(measured - distance) if measured > 0 else PASSED

@@ -31,6 +31,7 @@ cdef class Surface:
     cdef inline double _range(self, Py_ssize_t index)
     @cython.locals(total=double, count=Py_ssize_t, index=Py_ssize_t)
     cdef double _noise_of(self, Segment segment)
+    @cython.locals(beam=Py_ssize_t)
     cdef bint _is_own_end(self, Py_ssize_t end, Py_ssize_t outwards)
     @cython.locals(last=Patch)
     cdef _add_landmark(self, Segment segment)

@@ -8,18 +8,19 @@ from hor_classifier.perception.segmentation cimport Segments
 
 cdef double MIN_SUPPORT, MAX_CONFLICT, MARGIN, MAX_SLACK, SECTOR, MAX_SECTORS, STRETCHING_SPIN
 cdef double SETTLING, MAX_SHIFT, MAX_TURN, FRESH, LIFE, BLIND_LIFE, REST_SHIFT, REST_GAP, REST_TIME
-cdef double HYSTERESIS
+cdef double MIN_WEIGHT, HYSTERESIS
 
 @cython.final
 cdef class Target:
     cdef Pose pose
     cdef Match match
-    cdef bint is_at_rest, _has_held, _may_stretch
+    cdef bint is_at_rest, _has_held, _was_held, _may_stretch
     cdef Surface _surface
     cdef Segments _segments
     cdef double complex _shift
-    cdef double _stretch, _was_seen, _age, _time_stale
+    cdef double _stretch, seen_last, _seen_before, _age, _time_stale
 
+    cdef _succeed(self, Target last)
     cdef expect(self, Segments segments, double dt, double complex shift, double stretch)
     cdef bint follow(self, Pose guess, double spin, bint is_sure) except -1
     cdef bint retry(self, Pose guess, double slack, bint is_likely) except -1

@@ -9,6 +9,7 @@ from hor_classifier.perception.segmentation import Segments
 MAX_CONFLICT = 0.35  # of the support: a match with more is in doubt
 MIN_SUPPORT = 0.3  # the share of the target that must bear out a less likely guess
 MARGIN = 0.05  # the share by which a less likely guess must fit better
+MIN_WEIGHT = 0.6  # m of wall: once lost among fewer, a search finds only chance fits
 MAX_SLACK = 0.6  # m, from which ICP still finds its way
 SECTOR, MAX_SECTORS = 0.4, 4  # rad that each guess of a wide search covers; guesses to either side
 STRETCHING_SPIN = 0.2  # rad/s: a slower turn stretches a sweep by less than the noise
@@ -29,12 +30,19 @@ class Target:
     when it takes another. So it neither jitters nor drifts.
     """
 
-    def __init__(self, segments: Segments, pose: Pose, is_at_rest: bool, was_seen: float) -> None:
+    def __init__(self, segments: Segments, pose: Pose, last: "Target | None") -> None:
         self.pose, self.match = pose, Match()
-        self.is_at_rest, self._was_seen = is_at_rest, was_seen
+        self.is_at_rest, self._was_held, self.seen_last = True, True, 1.0
+        if last is not None:
+            self._succeed(last)
+        self._seen_before = self.seen_last
         self._surface = Surface(segments)
         self._age = self._time_stale = 0.0
         self._has_held = False
+
+    def _succeed(self, last: "Target") -> None:
+        self.is_at_rest, self._was_held = last.is_at_rest, last._was_held
+        self.seen_last = last.seen_last
 
     def expect(self, segments: Segments, dt: float, shift: complex, stretch: float) -> None:
         """Begin on a scan, in whose sweep the scanner is thought to go and turn so far."""
@@ -51,6 +59,8 @@ class Target:
             if match.seen == 1 and match.support > match.conflict:
                 match.is_held = True
                 return True
+        if not self._was_held and self._surface.weight < MIN_WEIGHT:
+            return True
         return self.is_good(match) and (is_sure or match.seen == match.most_seen)
 
     def retry(self, guess: Pose, slack: float, is_likely: bool) -> bool:
@@ -73,6 +83,7 @@ class Target:
         """End on a scan, and give its pose over the ground."""
         match = self.match
         self.is_at_rest = (self.is_at_rest or self._age > REST_TIME) and self._is_unmoved()
+        self._was_held, self.seen_last = match.is_held, match.seen
         is_fresh = match.seen == 1 and match.support >= FRESH * self._surface.weight
         self._time_stale = 0.0 if self.is_at_rest and is_fresh else self._time_stale + dt
         self._has_held = self._has_held or is_fresh
@@ -101,7 +112,7 @@ class Target:
         yaw = geometry.wrapped(guess.yaw + turn - self.pose.yaw)
         match.start(position, yaw, self._shift, self._stretch)
         match.may_stretch = self._may_stretch
-        match.most_seen = 1.0 if self._age > SETTLING else self._was_seen
+        match.most_seen = 1.0 if self._age > SETTLING else self._seen_before
         return match
 
     def _keep_better(self, match: Match, slack: float, is_likely: bool) -> None:
