@@ -44,6 +44,7 @@ class ScanLog:
         self.stream, self.model, self.options = stream, detector.model, options
         self.least = min(LOWEST_THRESHOLD, options.min_probability)
         self._detector = deepcopy(detector)
+        self.notices: dict[str, None] = {}  # about faulty input, in order and each once
         self._count = 0
         # Flat tables: hours of scans would take far more memory as small arrays.
         self._scans, self._candidates, self._labels = array("d"), array("d"), array("d")
@@ -67,6 +68,7 @@ class ScanLog:
             self._extend(self._labels, to_find(frame, labels), labels, label_ids(frame), *columns)
         shown = probability >= self.least
         self._extend(self._candidates, shown, people.position, people.id, probability, is_false)
+        self.notices.update(dict.fromkeys(result.notices))
         self._count += 1
 
     def play(self) -> Iterator[tuple[int, Frame, Result]]:

@@ -17,6 +17,7 @@ from hor_classifier.learning.report.events import Event, Marks
 
 LISTED = {"miss": 6, "alarm": 6, "switch": 6, "alone": 6, "person": 30}  # of a model's events
 _BINS, _FEWEST_BINS = 1000, 100  # of the timelines of all recordings, and of one
+_NOTICES = 3  # of a recording
 
 
 def describe_recordings(
@@ -32,7 +33,7 @@ def describe_recordings(
         "switch": (labels != NOBODY).any(),
     }
     kinds = [kind for kind in applies if applies[kind]]
-    marks = [[_marks(kinds, log, logs, thresholds) for log in logs] for logs in recordings]
+    marks = [[_marks(kinds, i, logs, thresholds) for i in range(len(logs))] for logs in recordings]
     listed: list[dict[str, Any]] = [
         {"model": model, "kind": kind, "events": _list(kind, model, marks, recordings)}
         for kind in kinds
@@ -51,17 +52,18 @@ def describe_recordings(
                 kind: events.tally(each, thresholds, size) for kind, each in own.items()
             }
         facts = {"name": name, "scans": len(mask), "duration": logs[0].seconds[-1], "binSize": size}
-        described.append(facts | scans)
+        described.append(facts | scans | {"notices": [*logs[0].notices][:_NOTICES]})
         features.append(shown)
     return {"recordings": described, "lists": listed}, features
 
 
 def _marks(
-    kinds: Sequence[str], log: ScanLog, logs: Sequence[ScanLog], thresholds: Floats
+    kinds: Sequence[str], model: int, logs: Sequence[ScanLog], thresholds: Floats
 ) -> dict[str, Marks]:
+    log, others = logs[model], [*logs[:model], *logs[model + 1 :]]
     finders: dict[str, Callable[[ScanLog], Marks]] = {
         "person": events.reported,
-        "alone": partial(events.reported_alone, others=[it for it in logs if it is not log]),
+        "alone": partial(events.reported_alone, others=others),
         "miss": events.misses,
         "alarm": events.false_alarms,
         "switch": partial(events.switches, thresholds=thresholds),

@@ -251,7 +251,9 @@ def test_two_models_are_shown_side_by_side_where_they_differ(page, paired_report
 def test_bags_of_one_name_are_told_apart_and_lead_to_the_player(page, paired_report):
     links = page.open(paired_report).all("#recordings button")
     assert [link.text for link in links[::2]] == ["monday/run", "tuesday/run"]
-    assert len(set(page.texts("#recordings td[data-column=F1]"))) > 2
+    low, high = sorted(float(each) for each in page.texts("#recordings td[data-column=F1]")[::2])
+    spread = re.findall(r"[.\d]+", page["[data-score=f1] small"].text)
+    assert [*map(float, spread)] == pytest.approx([low, high], abs=0.006)
     page.click(links[-1])
     assert page["#recording option:checked"].text == "tuesday/run"
 
@@ -279,6 +281,12 @@ def test_training_on_a_background_shows_that_bag_and_the_verdict(
     charts = page.texts("#curves h3")
     assert {"False alarms a scan", "Learning curve"} <= set(charts)
     assert not {"Precision and recall", "ROC"} & set(charts)
+
+
+def test_faulty_stamps_are_named_on_the_page(page, foyer, score, tmp_path):
+    frozen = [replace(frame, scan=replace(frame.scan, stamp_ns=5 * 10**9)) for frame in foyer[:30]]
+    write_report(tmp_path / "report.html", score(frozen))
+    assert "stamp" in page.open(tmp_path / "report.html")[".notice"].text
 
 
 def test_names_stay_text(page, foyer, write_table, tmp_path):

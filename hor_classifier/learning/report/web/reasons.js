@@ -120,7 +120,7 @@ function whyFalse(scan, person) {
     );
   }
   const looks = `Its best segment scores ${logistic(best.logOdds).toFixed(2)}`;
-  if (label) return cause("Beside a person", `Someone ${gap} away is already reported. ${looks}.`);
+  if (label) return cause("Beside a person", `It is ${gap} from a labelled person. ${looks}.`);
   if (person.id >= 0 && best.logOdds < Math.min(person.logOdds, 0)) {
     return cause("Carried by its track", `${looks}.${strongest(personTerms(scan, person), 1)}`);
   }

@@ -26,9 +26,9 @@ export const scoreNames = Object.keys(SCORES).filter(
   (it) => it in main && !(it === "alarms" && main.f1),
 );
 
-// A score at the reader's threshold, in words. Some do not depend on it, and some are undefined.
-export const scoreText = (level, name) =>
-  SCORES[name][1](level[name]?.length ? level[name][state.threshold] : level[name]);
+// A score at the reader's threshold. Some do not depend on it, and some are undefined.
+const valueOf = (level, name) => (level[name]?.length ? level[name][state.threshold] : level[name]);
+export const scoreText = (level, name) => SCORES[name][1](valueOf(level, name));
 
 function about() {
   const { models, recordings, verdict, note, warnings = [] } = report;
@@ -48,11 +48,22 @@ function about() {
   const sampled = `; the player holds ${whole(held)}: an even sample, and those around each event`;
   if (held) facts.push(html("span", {}, extent, held < total("scans") && sampled));
   if (!report.isLabelled) facts.push(html("span", {}, "No labels, so no scores"));
+  const notices = new Set(recordings.flatMap((recording) => recording.notices));
   return [
     html("p", { class: "facts" }, facts),
     verdict && html("p", { class: "notice verdict" }, verdict),
-    [note, ...warnings].map((text) => text && html("p", { class: "notice" }, text)),
+    [note, ...warnings, ...notices].map((text) => text && html("p", { class: "notice" }, text)),
   ];
+}
+
+// From the worst recording to the best, which a pooled score would hide.
+function spread(name) {
+  return report.models.map(({ byRecording }, model) => {
+    const values = byRecording.map((level) => valueOf(level, name)).filter(Number.isFinite);
+    const [low, high] = [Math.min(...values), Math.max(...values)].map((it) => brief(it));
+    const letter = report.models.length > 1 ? { class: `model-${model}` } : {};
+    return values.length > 1 && html("small", letter, `${low} to ${high} by bag`);
+  });
 }
 
 function tiles() {
@@ -61,7 +72,7 @@ function tiles() {
     const style = (model) => (levels.length > 1 ? { class: `model-${model}` } : {});
     const values = levels.map((level, model) => html("b", style(model), scoreText(level, name)));
     const attributes = { class: "card", "data-score": name, title: `Of ${levels[0].name}` };
-    return html("div", attributes, html("div", {}, values), SCORES[name][0]);
+    return html("div", attributes, html("div", {}, values), SCORES[name][0], spread(name));
   });
 }
 
