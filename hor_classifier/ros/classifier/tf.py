@@ -47,7 +47,6 @@ class TransformListener:
         self._node, self._settings, self._diagnostics = node, settings, diagnostics
         self._buffer = TransformBuffer()
         self._unread: deque[tuple[int, bytes]] = deque()  # from /tf, by time of reception
-        self._drained_ns = 0
         self._readers = (
             Reader(node, TFMessage, "/tf_static", STATIC_QOS, self._on_static, wake),
             Reader(node, TFMessage, "/tf", TF_QOS, self._on_moving, wake, gate),
@@ -68,10 +67,11 @@ class TransformListener:
 
     def catch_up(self, until_ns: float = math.inf) -> None:
         """Take in the transforms that had been received by then."""
-        self._drained_ns = time.time_ns()
+        now_ns = time.time_ns()
         for reader in self._readers:
             reader.drain()
-        while self._unread and self._unread[0][0] <= until_ns:
+        # Some middleware gives the time of taking, which says nothing of the order.
+        while self._unread and not until_ns < self._unread[0][0] < now_ns:
             self._add(self._unread.popleft()[1], static=False)
 
     def odometry(self, scan: Scan) -> Pose | None:
@@ -109,8 +109,7 @@ class TransformListener:
         self._add(message, static=True)
 
     def _on_moving(self, message: bytes, received_ns: int) -> None:
-        # Some middleware gives the time of taking, which says nothing of the order.
-        self._unread.append((received_ns if received_ns < self._drained_ns else 0, message))
+        self._unread.append((received_ns, message))
 
     def _add(self, message: bytes, static: bool) -> None:
         try:
