@@ -3,10 +3,12 @@
 ros2 launch hor_classifier classifier.launch.py target_frame:=base_link
 python3 examples/follow_person.py --ros-args -p person:=7
 
-It avoids no obstacles: send its `cmd_vel` through a collision monitor.
+It avoids no obstacles: send its `cmd_vel` through a collision monitor. That is a Twist, which a
+base that takes TwistStamped, as is usual from Kilted on, needs converted.
 """
 
 import math
+import signal
 import time
 from contextlib import suppress
 
@@ -51,6 +53,7 @@ class Follower(Node):
 
 def main() -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # ROS must outlast Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     follower = Follower()
     with suppress(KeyboardInterrupt):
         while True:

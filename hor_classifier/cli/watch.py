@@ -82,5 +82,6 @@ def table(cloud: Any) -> str:
         for person in people[people["id"].argsort()]
     ]
     widths = [max(len("-00.00"), *map(len, column)) for column in zip(*rows, strict=True)]
-    title = f"{len(people)} in {printable(cloud.header.frame_id)} at {stamp_of(cloud) / 1e9:.2f} s"
+    frame = printable(cloud.header.frame_id)
+    title = f"people: {len(people)}  frame: {frame}  stamp: {stamp_of(cloud) / 1e9:.2f}"
     return "\n".join([title, *("  ".join(map(str.rjust, row, widths)) for row in rows)])

@@ -19,6 +19,7 @@ MAX_TILT = math.radians(30)
 MAX_FRAMES = 1000
 MAX_SAMPLES = 4000  # kept of each link: ten seconds, as in tf2, even at 400 Hz
 MAX_GAP_NS = 10**9  # samples further apart say nothing about the time between them
+TF2_CACHE_NS = 10**10  # yet with no `reach`, as in tf2, a link may be published this seldom
 REWIND_NS = 10**9  # a sample this much older than the newest means that time jumped back
 ODOMETRY_REACH = 0.25  # s: wheels that report at 5 Hz, a little late, still reach every scan
 
@@ -162,7 +163,8 @@ class _History:
         after = bisect_left(stamps, stamp_ns)
         if after < len(stamps) and stamps[after] == stamp_ns:
             return placements[after]
-        if 0 < after < len(stamps) and stamps[after] - stamps[after - 1] <= MAX_GAP_NS:
+        max_gap_ns = MAX_GAP_NS if reach else TF2_CACHE_NS
+        if 0 < after < len(stamps) and stamps[after] - stamps[after - 1] <= max_gap_ns:
             return self._along(after - 1, after, stamp_ns)
         if after and (late := stamp_ns - stamps[after - 1]) <= reach * 1e9:
             # A speed measured over less time than it is carried on for would magnify jitter.

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import launch_testing
 import numpy as np
-from harness import ClientCase, describe
+from harness import NAMESPACE, ClientCase, describe
 from sensor_msgs.msg import LaserScan, PointCloud2
 from sensor_msgs_py.point_cloud2 import read_points
 
@@ -19,9 +19,7 @@ PARAMETERS = """
 
 def generate_test_description():
     Path("robot.yaml").write_text(PARAMETERS)
-    return describe(
-        "classifier", params_file="robot.yaml", prior="0.3", namespace="robot", namespace_tf="true"
-    )
+    return describe("classifier", params_file="robot.yaml", prior="0.3")
 
 
 class TestRunning(ClientCase):
@@ -32,7 +30,7 @@ class TestRunning(ClientCase):
         points = read_points(client.ask(scanner, scan_message(scan), heard))
         expected = Detector.load("naive_bayes", prior=0.3).detect(scan).segments
         np.testing.assert_allclose(points["p_person"], expected.probability, atol=1e-6)
-        assert [client.count_subscribers(topic) for topic in ("/robot/tf", "/tf")] == [1, 0]
+        assert [client.count_subscribers(topic) for topic in (f"/{NAMESPACE}/tf", "/tf")] == [1, 0]
 
 
 @launch_testing.post_shutdown_test()

@@ -6,7 +6,7 @@ import numpy as np
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseArray, TransformStamped
-from harness import ClientCase, describe
+from harness import NAMESPACE, ClientCase, describe
 from launch_ros.actions import SetRemap
 from sensor_msgs.msg import PointCloud2
 from sensor_msgs_py.point_cloud2 import read_points
@@ -23,7 +23,7 @@ MOUNT = Pose(0.25)
 
 def generate_test_description():
     arguments = {"target_frame": "base", "odom_frame": "wheels", "memory": "2", "robot_radius": "0"}
-    ours = describe("classifier", namespace="robot", namespace_tf="true", **arguments)
+    ours = describe("classifier", **arguments)
     return LaunchDescription([SetRemap("~/social_people", "/people"), *ours.entities])
 
 
@@ -38,7 +38,7 @@ class TestOutputs(ClientCase):
     def play(self, scans, heard):
         """Returns the detector's own people for the last scan, from a robot that stands still."""
         remaps = ["--ros-args", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
-        robot = rclpy.create_node("robot", namespace="robot", cli_args=remaps)
+        robot = rclpy.create_node("robot", namespace=NAMESPACE, cli_args=remaps)
         self.addCleanup(robot.destroy_node)
         static, wheels = StaticTransformBroadcaster(robot), TransformBroadcaster(robot)
         static.sendTransform(link("base", "laser", MOUNT.x))

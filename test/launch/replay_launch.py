@@ -4,9 +4,7 @@ from sensor_msgs_py.point_cloud2 import read_points
 
 
 def generate_test_description():
-    return describe(
-        "replay", bag="room", namespace="robot", namespace_tf="true", rate="3", loop="true"
-    )
+    return describe("replay", bag="room", rate="3", loop="true")
 
 
 class TestReplay(ClientCase):

@@ -23,6 +23,7 @@ logging.setLoggerClass(logging.Logger)
 if "hor_classifier" not in get_packages_with_prefixes():
     pytest.skip("no sourced workspace holds hor_classifier", allow_module_level=True)
 
+CONFINED = ("namespace:=hor_launch_test", "namespace_tf:=true")
 ROBOT = """
 from harness import describe
 from launch import LaunchDescription
@@ -63,14 +64,14 @@ def test_under_launch_testing(run, name):
     ],
 )
 def test_ros2_launch_fails_with_the_reason(run, arguments, reason):
-    done = run("ros2", "launch", "hor_classifier", *arguments)
+    done = run("ros2", "launch", "hor_classifier", *arguments, *CONFINED)
     assert done.returncode == 1
     assert reason in done.stdout + done.stderr
 
 
 def test_a_misspelt_argument_draws_a_warning(run):
     arguments = ["bag:=absent", "model:=mine.yaml", "scan_topic:=/front"]
-    log = run("ros2", "launch", "hor_classifier", "replay.launch.py", *arguments).stdout
+    log = run("ros2", "launch", "hor_classifier", "replay.launch.py", *arguments, *CONFINED).stdout
     assert re.findall(r"did you mean (\w+)", log) == ["model_file", "scan_topics"]
 
 

@@ -33,7 +33,7 @@ def test_the_table_lists_the_people_and_another_cloud_is_refused(start_node, sca
     places = [f"{x:.2f}" for x in people.x[people.probability >= 0.5]]
     status, output, _ = watch(node, "tracks", scans[-1], heard)
     title, headings, *rows = output.strip().splitlines()
-    assert (status, title.split()[:3]) == (0, [str(len(places)), "in", "laser"])
+    assert (status, title.split()[1:4]) == (0, [str(len(places)), "frame:", "laser"])
     assert "unseen (s)" in headings
     assert sorted(row.split()[2] for row in rows) == sorted(places) != []
     status, _, errors = watch(node, "posteriors", scans[-1], heard)

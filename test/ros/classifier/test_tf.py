@@ -213,7 +213,7 @@ def test_lookups_are_those_of_tf2(placements, share, frames):
     theirs, ours = pytest.importorskip("tf2_ros").Buffer(), TransformBuffer()
     links = [
         ("o", "b", 1),
-        ("o", "b", 2),
+        ("o", "b", 5),
         ("m", "o", 1),
         ("m", "o", 2),
         ("b", "l", 0),
