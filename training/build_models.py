@@ -12,12 +12,12 @@ from threadpoolctl import threadpool_limits
 import hor_classifier
 from hor_classifier.learning.training import TrainingOptions, train
 
-SPLINE = {"basis": "spline", "knot_count": 8}
+SPLINE = {"basis": "spline", "knot_count": 8, "l2": 20.0}
+# Real clutter teaches more than drawn furniture does, so most scenes are clips of real places.
+SCENES = 720, 280
 RECIPES = {
-    "default": TrainingOptions("logistic", SPLINE, scenes=(560, 640)),
-    # Bins and pillars look just like hips, and only a model that sees motion can afford to doubt
-    # such shapes. This one is shown fewer of them.
-    "single_scan": TrainingOptions("logistic", SPLINE, ("single_scan",), scenes=(560, 100)),
+    "default": TrainingOptions("logistic", SPLINE, scenes=SCENES),
+    "single_scan": TrainingOptions("logistic", SPLINE, ("single_scan",), scenes=SCENES),
     # As in the textbook: real labelled scans alone.
     "naive_bayes": TrainingOptions("naive_bayes", {}, ("textbook",), simulate=False),
 }
@@ -34,14 +34,15 @@ def main() -> None:
     args = parser.parse_intermixed_args()
 
     labelled = [stream.in_memory() for stream in sources.labelled(args.data)]
-    backgrounds = [stream.in_memory() for stream in sources.backgrounds(args.data)]
+    more = sources.whole_views(args.data) + sources.backgrounds(args.data)
+    more = [stream.in_memory() for stream in more]
     for name in args.names:
         recipe = replace(
             RECIPES[name], start="none", hold_out=False, seed=args.seed, jobs=args.jobs
         )
         if recipe.scenes:
             recipe = replace(recipe, scenes=[round(args.share * each) for each in recipe.scenes])
-        trained = train(labelled + backgrounds * recipe.simulate, recipe)
+        trained = train(labelled + more * recipe.simulate, recipe)
         trained.model.save(args.output / f"{name}.yaml")
         print(f"{name}: {trained.method()}", flush=True)
 

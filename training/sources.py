@@ -41,7 +41,12 @@ def labelled(data: Path) -> list[Stream]:
         for side in ("front", "back")
     ]
     parked = data / "leg_tracker/demo_stationary_simple_environment.bag"
-    return [*map(Stream.of, walks + mir), Stream(parked.name, partial(_self_labelled, parked))]
+    return [*map(Stream.of, walks + mir), _model_labelled(parked)]
+
+
+def whole_views(data: Path) -> list[Stream]:
+    """The walks again, labelled by `label` all round: that adds far people, and furniture."""
+    return [_model_labelled(bag) for bag in sorted(data.glob("leg_tracker/positive_?.bag"))]
 
 
 def backgrounds(data: Path) -> list[Stream]:
@@ -57,7 +62,11 @@ def backgrounds(data: Path) -> list[Stream]:
     ]
 
 
-def _self_labelled(bag: Path) -> Iterator[Frame]:
+def _model_labelled(bag: Path) -> Stream:
+    return Stream(f"{bag.name} (model-labelled)", partial(_read_and_label, bag))
+
+
+def _read_and_label(bag: Path) -> Iterator[Frame]:
     frames = list(read_unlabelled(Recording(bag)))
     return label_recording(frames).apply(frames)
 

@@ -96,9 +96,9 @@ class Segments:
         patch, which is why a piece is cut once at most, and never if it is wide or bulges there.
         """
         chord = self.returns[stop - 1] - self.returns[start]
-        beams = self._beams_between(start, stop - 1)
+        width, beams = geometry.length(chord), self._beams_between(start, stop - 1)
         spacing = self.image.ranges[self.return_beams[start]] * self.image.increment
-        if beams < stop - start or abs(chord) > WIDEST_LEGS or beams * spacing > WIDEST_LEGS:
+        if beams < stop - start or width > WIDEST_LEGS or beams * spacing > WIDEST_LEGS:
             return start
         gap, step = start, 0
         for index in range(start + 1, stop):
@@ -106,7 +106,7 @@ class Segments:
                 gap, step = index, self._beams_between(index - 1, index)
         silent = step - self.image.pitch
         # One beam is lost too often to split what may be a single leg.
-        fewest = 1.5 if abs(chord) < WIDEST_LEG else 0.75
+        fewest = 1.5 if width < WIDEST_LEG else 0.75
         if silent < fewest * self.image.pitch or silent * spacing < self._min_gap:
             return start
         middle = (self.returns[gap - 1] + self.returns[gap]) * 0.5
@@ -136,7 +136,7 @@ class Segments:
         segment.centre = summed_point * (1.0 / segment.count)
         segment.distance, segment.breadth = distance, breadth
         segment.spacing = distance * self.image.increment * self.image.pitch
-        segment.width = abs(segment.last - segment.first) + segment.spacing
+        segment.width = geometry.length(segment.last - segment.first) + segment.spacing
         self.items.append(segment)
 
     def beside(self, index: int, steps: int) -> Segment:

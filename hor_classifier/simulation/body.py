@@ -108,6 +108,9 @@ def random_body(rng: np.random.Generator, height: float) -> Body:
     girth = rng.uniform(0.8, 1.1 if body.is_whole else 1.35)
     body.across *= girth
     body.along *= girth * rng.uniform(1, 1 if body.is_whole else 1.2)
+    if body.is_whole:  # No one is as round and smooth as a bin.
+        body.along = body.across * rng.uniform(0.55, 0.75)
+        body.folds = random_folds(rng, rng.uniform(0.03, 0.065), 7)
     body.track = max(body.track, 0.9 * body.across)
     body.step_scale = rng.uniform(0.8, 1.35)
     body.sway, body.restlessness = rng.uniform(0.1, 1.2), rng.choice([0, 0.05, 0.3])

@@ -58,18 +58,18 @@ class Population(NamedTuple):
 
 # What models learn from: the hard cases, each often enough to count.
 VARIED = Population(
-    standing=0.2,
+    standing=0.3,
     escorting=0.08,
     dark=0.15,
     wheelchairs=0.03,
     body=random_body,
     mean_rests=(1.0, 6.0, 30.0),
-    far=0.9,
+    far=0.35,
     wall_stops=0.3,
     lost_after=7.0,
     uses_entrances=True,
-    decoys=3.0,
-    bins=0.3,
+    decoys=6.0,
+    bins=0.25,
     vehicles=0.4,
 )
 

@@ -82,8 +82,10 @@ def _layout(scan: Scan) -> tuple[float, ...]:
 
 
 def _scanner_like(scan: Scan, ranges: Floats, faults: Scanner) -> Scanner:
-    # For Gaussian noise, the median second difference is 1.65 standard deviations.
-    noise = np.median(abs(np.diff(ranges[ranges < np.inf], 2))) / 1.65
+    # Only on plain surfaces: people rougher than their background teach that rough is human.
+    bends = np.sort(abs(np.diff(ranges[ranges < np.inf], 2)))
+    # For Gaussian noise, the lesser half of the second differences average 0.8 standard deviations.
+    noise = bends[: len(bends) // 2 + 1].mean() / 0.8
     turn_time = scan.time_increment * math.tau / abs(scan.angle_increment)
     return replace(
         faults,

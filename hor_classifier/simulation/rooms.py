@@ -71,6 +71,28 @@ def heap(rng: np.random.Generator, height: float) -> Points:
     )
 
 
+def tangle(rng: np.random.Generator) -> Points:
+    """Castors, cables, stems or wire legs, which a scanner smears into a ragged clump."""
+    places = rng.normal(0, rng.uniform(0.02, 0.1, 2), (rng.integers(4, 16), 2)) @ [1, 1j]
+    return np.concatenate([post(rng.uniform(0.004, 0.02), place) for place in places])
+
+
+def bollards(rng: np.random.Generator) -> Points:
+    """Two to four leg-sized posts, or a table's thick legs, further apart than people stand."""
+    one, count, pitch = post(rng.uniform(0.035, 0.09)), rng.integers(2, 5), rng.uniform(0.4, 0.8)
+    corners = np.exp(2j * np.pi * np.arange(count) / count) * pitch / (2 * np.sin(np.pi / count))
+    return np.concatenate([one + corner for corner in corners])
+
+
+def parcels(rng: np.random.Generator) -> Points:
+    """Small boxes, put down beside each other."""
+    sizes = np.exp(rng.uniform(math.log(0.05), math.log(0.4), (rng.integers(1, 4), 2)))
+    turns = np.exp(1j * rng.normal(0, 0.4, len(sizes)))
+    places = sizes[:, 0].cumsum() - sizes[:, 0].sum() / 2 + 1j * rng.normal(0, 0.06, len(sizes))
+    boxes = zip(sizes, turns, places, strict=True)
+    return np.concatenate([box(*size) * turn + place for size, turn, place in boxes])
+
+
 def furniture(rng: np.random.Generator, height: float) -> Points:
     """One piece, turned at random about the origin."""
     kinds = (
@@ -91,12 +113,16 @@ def furniture(rng: np.random.Generator, height: float) -> Points:
 
 
 def decoy(rng: np.random.Generator, height: float, bins: float) -> Points:
-    """Mostly a leg-sized post, or a bin with the chance `bins`."""
+    """A bin with the chance `bins`, and else a leg-sized post or some clutter."""
     if rng.random() < bins:
-        return waste_bin(rng, height)
-    if rng.random() < 0.8:
+        return drum(rng.uniform(0.1, 0.25))
+    kind = rng.random()
+    if kind < 0.25:
         return post(rng.uniform(0.035, 0.09))
-    piece = (chair, chair, table)[rng.integers(3)](rng, height)
+    if kind < 0.92:
+        piece = (bollards, tangle, parcels)[rng.integers(3)](rng)
+    else:
+        piece = (chair, chair, table)[rng.integers(3)](rng, height)
     return piece * cmath.rect(1, rng.uniform(0, math.tau))
 
 

@@ -5,7 +5,8 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from hor_classifier.perception.range_image import RangeImage
+from hor_classifier.perception.features.extractor import FeatureExtractor
+from hor_classifier.perception.settings import Segmentation
 from hor_classifier.simulation.movers import Mover, Space
 from hor_classifier.simulation.populate import populate
 from hor_classifier.simulation.rays import Rays
@@ -22,9 +23,11 @@ def test_a_seed_fixes_the_recording():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_labels_lie_on_the_beams_that_hit_people(seed):
-    distances = []
+    """Labels are as at the stamp, so the returns are deskewed."""
+    distances, extractor = [], FeatureExtractor(Segmentation(), ["was_free"])
     for frame in random_scene([seed], 30):
-        beams, points = RangeImage(frame.scan).returns
+        _, cut = extractor.observe(frame.scan, frame.odometry)
+        beams, points = cut.beams, cut.points
         owners = frame.person_beams[beams]
         distances += list(abs(points[owners >= 0] - frame.labels[owners[owners >= 0]]))
     assert np.quantile(distances, 0.9) < 0.4

@@ -54,6 +54,10 @@ def label_segments(frame: Frame, position: Points, segments: Segments | None) ->
         hit = frame.person_beams[segments.beams]
         person = 2 * np.add.reduceat(hit >= 0, segments.starts, dtype=int) > segments.counts
         found = np.isin(np.arange(len(inside)), hit)
+        # A hand or a scrap of a leg is no counter-example, but would teach that scraps are people.
+        owner, largest = np.maximum.reduceat(hit, segments.starts), np.zeros(len(inside) + 1)
+        np.maximum.at(largest, owner[person], segments.counts[person])
+        known &= ~person | (2 * segments.counts >= largest[owner])
     else:
         reach, legs = (LEG_REACH, 1) if frame.label_kind == "legs" else (PERSON_REACH, 2)
         distance = np.abs(frame.labels[:, None] - position)

@@ -139,7 +139,9 @@ def _fit(
     real: Dataset, scenes: Sequence[Stream], simulated: Examples | None, options: TrainingOptions
 ) -> tuple[Model, Method]:
     examples = blend(real.examples, simulated, options.seed)
-    model, trial = fit_model(examples, options, real.examples.sources)
+    # Calibrated on backgrounds, a model would take people to be rare.
+    labelled_sources = [source for source in real.examples.sources if source.labels]
+    model, trial = fit_model(examples, options, labelled_sources)
     if real.streams:
         # The scenes hold the backgrounds already; counting those twice would make people rare.
         labelled = [stream for stream in real.streams if not (scenes and stream.background)]

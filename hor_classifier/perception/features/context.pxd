@@ -1,14 +1,31 @@
 cimport cython
+from libc cimport math
 
+from hor_classifier.perception cimport geometry
+from hor_classifier.perception.features cimport shape
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
 cdef Py_ssize_t NEIGHBOURS
 cdef double LEG, LEG_SPREAD, NARROWEST_LEG, WIDEST_LEGS, STANCE, STANCE_SPREAD, STRIDE, NEAR
 cdef double NO_PARTNER, MAX_CLEARANCE, NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET
+cdef double THIN, SLIM, STOUT, THICK, LONG_STANCE, WIDEST_LEG, WIDEST_BODY, MAX_STANDOFF
+cdef double MAX_LINE_OFFSET, UNPAIRED
 
-@cython.locals(segment=Segment, partner=Segment, is_paired=bint)
+@cython.locals(segment=Segment, partner=Segment, is_paired=bint, is_leg=bint)
+@cython.locals(rank=Py_ssize_t, partner_steps=Py_ssize_t, legs_near=Py_ssize_t)
 @cython.locals(wall_offset=double, nearest=double, second_nearest=double, clearance=double)
 cdef describe(Segments segments, Py_ssize_t index, FeatureTable row)
+@cython.locals(segment=Segment, is_body=bint, standoff=double, room=double, across=double)
+@cython.locals(side=Py_ssize_t, partner_index=Py_ssize_t)
+cdef _describe_figure(Segments segments, Py_ssize_t index, Py_ssize_t steps, FeatureTable row)
+@cython.locals(rank=Py_ssize_t, nearest=double, past=double)
+cdef double _room(
+    Segments segments, Py_ssize_t index, Segment partner, double complex place
+) except -1
+@cython.locals(segment=Segment, steps=Py_ssize_t, nearest=double, offset=double)
+cdef double _line_offset(Segments segments, Py_ssize_t index) except -1
+cdef Py_ssize_t _steps(Py_ssize_t rank)
+cdef double _leg_size(Segment segment)
 cdef double _leg_likeness(Segment segment)
 cdef double _peak(double value, double middle, double spread)

@@ -54,7 +54,7 @@ class FeatureExtractor:
         features = self._table.start(len(segments.items))
         for index in range(len(segments.items)):
             self._table.next_row()
-            shape.describe(segments.items[index], self._table)
+            shape.describe(segments, segments.items[index], self._table)
             context.describe(segments, index, self._table)
             if history is not None:
                 history.describe(segments, index, self._table)

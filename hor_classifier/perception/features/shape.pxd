@@ -1,14 +1,23 @@
 cimport cython
 from libc cimport math
 
+from hor_classifier.perception cimport geometry
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
+ctypedef double complex point
+
 cdef double NARROWEST_BODY, WIDEST_BODY, OPEN, WIDEST_GAP, ROUNDING
+cdef double THINNEST_DRUM, WIDEST_DRUM, ROUND, NOT_ROUND, WIDEST_HALF_ANGLE
+cdef Py_ssize_t FEW_RETURNS, ENOUGH_RETURNS
 
 @cython.locals(segment=Segment)
 cdef measure(Segments segments)
 @cython.locals(is_torso_sized=bint)
-cdef describe(Segment segment, FeatureTable row)
+cdef describe(Segments segments, Segment segment, FeatureTable row)
 cdef _measure_outline(Segments segments, Segment segment)
-cdef double _jump(double complex end, double complex facing, double spacing)
+@cython.locals(half_angle=double, errors=double, squares=double, steps=double, last_error=double)
+@cython.locals(error=double, square=double, harmonics=point, weighted=point, harmonic=point)
+cdef double _cylinder_likeness(Segments segments, Segment segment) except -1
+@cython.locals(segment=Segment, end=point, facing=point)
+cdef double jump(Segments segments, Py_ssize_t index, Py_ssize_t side) except? -1

@@ -6,18 +6,23 @@ A few are products of others, because an additive model cannot form those for it
 
 import math
 
+from hor_classifier.perception import geometry
 from hor_classifier.perception.features.table import FeatureTable
 from hor_classifier.perception.segmentation import Segment, Segments
 
 SHAPE_FEATURES = (
     *("range", "spacing", "width", "breadth", "thickness", "stoutness", "bulge", "body_bulge"),
-    *("depth", "jump_min", "jump_max", "front_breadth"),
+    *("depth", "jump_min", "jump_max", "front_breadth", "inner_breadth", "cylinder"),
 )
 
 NARROWEST_BODY, WIDEST_BODY = 0.24, 0.65  # m
 OPEN = 10.0  # m: the jump to nothing at all
 WIDEST_GAP = 0.1  # m, beyond two spacings: an end faces nothing across a wider stretch of silence
 ROUNDING = 1e-9  # m²: a straight piece must be exactly thin, or a spline learns the noise
+THINNEST_DRUM, WIDEST_DRUM = 0.2, 1.2  # m: a leg may be round too, and nobody is wider
+FEW_RETURNS, ENOUGH_RETURNS = 8, 16  # to tell a circle from an oval
+ROUND, NOT_ROUND = 0.025, 0.07  # departures from a circle, as shares of its radius
+WIDEST_HALF_ANGLE = 1.2  # rad
 
 
 def measure(segments: Segments) -> None:
@@ -25,14 +30,11 @@ def measure(segments: Segments) -> None:
     for index in range(len(segments.items)):
         segment = segments.items[index]
         _measure_outline(segments, segment)
-        before = after = OPEN
-        if len(segments.items) > 1:
-            before = _jump(segment.first, segments.beside(index, -1).last, segment.spacing)
-            after = _jump(segment.last, segments.beside(index, 1).first, segment.spacing)
+        before, after = jump(segments, index, -1), jump(segments, index, 1)
         segment.jump_min, segment.jump_max = min(before, after), max(before, after)
 
 
-def describe(segment: Segment, row: FeatureTable) -> None:
+def describe(segments: Segments, segment: Segment, row: FeatureTable) -> None:
     """Write SHAPE_FEATURES."""
     is_torso_sized = segment.breadth > NARROWEST_BODY and segment.width < WIDEST_BODY
     row.add(segment.distance)
@@ -43,16 +45,18 @@ def describe(segment: Segment, row: FeatureTable) -> None:
     row.add(segment.thickness / segment.width)
     row.add(segment.bulge)
     row.add(segment.bulge if is_torso_sized else 0.0)
-    row.add(abs(abs(segment.last) - abs(segment.first)))
+    row.add(abs(geometry.length(segment.last) - geometry.length(segment.first)))
     row.add(segment.jump_min)
     row.add(segment.jump_max)
     row.add(segment.breadth if segment.jump_min > 0 else 0.0)
+    row.add(segment.breadth - segment.spacing)
+    row.add(_cylinder_likeness(segments, segment))
 
 
 def _measure_outline(segments: Segments, segment: Segment) -> None:
     """The mean and the spread of the returns' heights above the chord."""
     chord = segment.last - segment.first
-    segment.level = chord.conjugate() * (1 / (abs(chord) + 1e-12))
+    segment.level = chord.conjugate() * (1 / (geometry.length(chord) + 1e-12))
     squares = 0.0
     for index in range(segment.start, segment.stop):
         height = ((segments.returns[index] - segment.centre) * segment.level).imag
@@ -61,8 +65,56 @@ def _measure_outline(segments: Segments, segment: Segment) -> None:
     segment.bulge = ((segment.centre - segment.first) * segment.level).imag
 
 
-def _jump(end: complex, facing: complex, spacing: float) -> float:
-    """How far behind an end the next segment begins. It is negative where a shadow cuts it off."""
-    near, far = abs(end), abs(facing)
-    silence = abs(facing * (near / far) - end)
-    return OPEN if silence > 2 * spacing + WIDEST_GAP else far - near
+def _cylinder_likeness(segments: Segments, segment: Segment) -> float:
+    """How well the returns lie on the one circle that fills the same angle at the same range.
+
+    Bins and pillars do. Hips, which are as broad, are oval and uneven.
+    """
+    if not THINNEST_DRUM < segment.breadth < WIDEST_DRUM or segment.count <= FEW_RETURNS:
+        return 0.0
+    if segment.jump_min <= 0 or segment.bulge <= 0:
+        return 0.0
+    half_angle = min(segment.breadth / segment.distance / 2, WIDEST_HALF_ANGLE)
+    # To second order in that angle, the mean range to a circle is this share of its centre's.
+    share = 1 - math.pi / 4 * math.sin(half_angle) - half_angle * half_angle / 6
+    axis = segment.first * (1 / geometry.length(segment.first)) + segment.last * (
+        1 / geometry.length(segment.last)
+    )
+    centre = axis * (segment.distance / share / (geometry.length(axis) + 1e-12))
+    curvature = share / (segment.distance * math.sin(half_angle))
+
+    errors = squares = steps = last_error = 0.0
+    harmonics = weighted = 0j
+    for index in range(segment.start, segment.stop):
+        spoke = (segments.returns[index] - centre) * curvature
+        square = spoke.real * spoke.real + spoke.imag * spoke.imag + 1e-12
+        error, harmonic = math.sqrt(square) - 1, spoke * spoke * (1 / square)
+        errors += error
+        squares += error * error
+        harmonics += harmonic
+        weighted += harmonic * error
+        if index > segment.start:
+            steps += (error - last_error) * (error - last_error)
+        last_error = error
+    mean = errors / segment.count
+    ovality = 2 * geometry.length(weighted - harmonics * mean) / segment.count
+    # Noise differs from each return to the next, and a wrong shape does not (von Neumann, 1941).
+    unevenness = squares / segment.count - mean * mean - steps / (2 * (segment.count - 1))
+    departure = math.sqrt(ovality * ovality + max(unevenness, 0.0))
+    evidence = geometry.ramp(segment.count, FEW_RETURNS, ENOUGH_RETURNS)
+    return evidence * geometry.ramp(departure, NOT_ROUND, ROUND)
+
+
+def jump(segments: Segments, index: int, side: int) -> float:
+    """How far behind an end the next segment begins. It is negative where a shadow cuts it off.
+
+    `side` is 1 for the counter-clockwise end, and -1 for the other.
+    """
+    if len(segments.items) == 1:
+        return OPEN
+    segment, other = segments.items[index], segments.beside(index, side)
+    end = segment.last if side > 0 else segment.first
+    facing = other.first if side > 0 else other.last
+    near, far = geometry.length(end), geometry.length(facing)
+    silence = geometry.length(facing * (near / far) - end)
+    return OPEN if silence > 2 * segment.spacing + WIDEST_GAP else far - near

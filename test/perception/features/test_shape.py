@@ -10,9 +10,10 @@ from hor_classifier import Pose
 from hor_classifier.perception.features.extractor import FEATURES, FeatureExtractor
 from hor_classifier.perception.settings import Segmentation
 from hor_classifier.simulation.scanner import Scanner
-from hor_classifier.simulation.shapes import box, line, oval, post
+from hor_classifier.simulation.shapes import box, drum, line, oval, post
 
 GOLDEN = Path(__file__).with_name("golden_features.json")
+GOLDEN_2 = GOLDEN.with_name("golden_features_2.json")  # those added in release 2.0
 SCANNER = Scanner(beams=720, angle_min=-math.pi, increment=math.radians(0.5))
 
 
@@ -36,14 +37,20 @@ def golden_scenes():
         yield np.concatenate([around, post(0.04, -0.3 + 0.21j)])
 
 
+def scenes_with_a_bin():
+    return (np.concatenate([edges, drum(0.18) + 0.3 - 1.4j]) for edges in golden_scenes())
+
+
 def test_a_released_feature_keeps_its_meaning():
     """Stored models depend on these values. Give a changed feature a new name."""
-    features = observe(golden_scenes())
-    golden = json.loads(GOLDEN.read_text())
-    assert golden.keys() == features.keys()
-    for name, values in golden.items():
-        assert np.ptp(values) > 0, f"the scene does not exercise {name}"
-        assert features[name] == pytest.approx(values, abs=1e-4), name
+    pinned = set()
+    for path, scenes in (GOLDEN, golden_scenes()), (GOLDEN_2, scenes_with_a_bin()):
+        features = observe(scenes)
+        for name, values in json.loads(path.read_text()).items():
+            assert np.ptp(values) > 0, f"the scene does not exercise {name}"
+            assert features[name] == pytest.approx(values, abs=1e-4), name
+            pinned.add(name)
+    assert pinned == set(FEATURES)
 
 
 def test_the_features_of_a_half_circle_are_those_of_geometry():
@@ -61,6 +68,29 @@ def test_a_pair_of_legs_and_the_wall_in_their_shadow():
     assert features["partner_distance"][is_leg] == pytest.approx([0.3, 0.3], abs=0.02)
     assert (features["jump_min"][is_leg] > 0.9).all()
     assert (features["jump_max"][~is_leg] < -0.9).all()
+
+
+@pytest.mark.parametrize("distance", [0.8, 1.2, 1.8])
+@pytest.mark.parametrize("turn", [0, 0.7, math.pi / 2])
+def test_a_bin_is_a_cylinder_and_hips_or_a_box_are_not(distance, turn):
+    def likeness(edges):
+        return observe([edges * np.exp(1j * turn) + distance])["cylinder"].max()
+
+    assert likeness(drum(0.15)) > 0.9
+    assert likeness(drum(0.3)) > 0.9
+    assert likeness(oval(0.12, 0.19)) < 0.8
+    assert likeness(box(0.3, 0.3)) == 0
+
+
+def test_two_legs_are_measured_as_one_figure():
+    legs = [post(0.06, 2 + 0.1j), post(0.06, 2.1 - 0.1j)]
+    features = observe([np.concatenate([*legs, line(2.6 - 3j, 2.6 + 3j)])])
+    is_leg = features["range"] < 2.2
+    assert features["abreast"][is_leg] == pytest.approx([0.2, 0.2], abs=0.02)
+    assert features["standoff"][is_leg] == pytest.approx([0.55, 0.55], abs=0.06)
+    assert features["open_pair"][is_leg] == pytest.approx([0.6, 0.6], abs=0.03)
+    assert not features["open_pair"][~is_leg].any()
+    assert features["line_offset"][is_leg].min() > 0.05
 
 
 def test_the_manual_lists_every_feature():
