@@ -15,6 +15,7 @@ cdef class RangeImage:
     cdef _silence(self, double range_min, double range_max)
     @cython.locals(steps=Py_ssize_t[18], adjacent=Py_ssize_t, holes=Py_ssize_t, last=Py_ssize_t)
     @cython.locals(step=Py_ssize_t, count=Py_ssize_t, beams=Py_ssize_t, usual=Py_ssize_t)
+    @cython.locals(distance=double, before=double)
     cdef double _measure_pitch(self) except -1
     @cython.locals(back=Py_ssize_t)
     cdef Py_ssize_t _return_before_first(self) except 1

@@ -23,10 +23,15 @@ cdef class Segments:
     cdef Py_ssize_t _place_returns(self) except -1
     cdef _cut(self, Py_ssize_t count)
     cdef Py_ssize_t _end_of_piece(self, Py_ssize_t start, Py_ssize_t stop) except -1
+    @cython.locals(step="double complex", longest=double)
     cdef inline bint _are_joined(self, Py_ssize_t before, Py_ssize_t after) except -1
     @cython.locals(gap=Py_ssize_t, step=Py_ssize_t, index=Py_ssize_t, bulges=bint)
+    @cython.locals(chord="double complex", spacing=double, middle="double complex")
     cdef Py_ssize_t _gap_between_legs(self, Py_ssize_t start, Py_ssize_t stop) except -1
+    @cython.locals(beams=Py_ssize_t)
     cdef inline Py_ssize_t _beams_between(self, Py_ssize_t before, Py_ssize_t after) except -1
+    @cython.locals(summed_point="double complex", summed_range=double, distance=double)
+    @cython.locals(breadth=double)
     cdef _add(self, Py_ssize_t start, Py_ssize_t stop)
     cdef Segment beside(self, Py_ssize_t index, Py_ssize_t steps)
     @cython.locals(kept=Py_ssize_t[::1], segment=Segment)

@@ -18,5 +18,5 @@ cdef class SelfFilter:
     cdef move(self, Pose pose, double confidence)
     @cython.locals(carried=double, quarter=Py_ssize_t, beam=Py_ssize_t)
     cdef double carried(self, Segments segments, Segment segment)
-    @cython.locals(beam=Py_ssize_t, is_kept=double)
+    @cython.locals(beam=Py_ssize_t, is_kept=double, measured=double, change=double)
     cdef remember(self, RangeImage image, Pose pose)

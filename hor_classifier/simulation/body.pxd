@@ -19,7 +19,7 @@ cdef class Body:
     cdef double _step_length(self)
     @cython.locals(edges="double complex[:, ::1]", sides=Py_ssize_t)
     cpdef outline(self)
-    @cython.locals(fold=Py_ssize_t)
+    @cython.locals(fold=Py_ssize_t, spoke="double complex", corner="double complex")
     cdef _oval(
         self, double complex[:, ::1] edges, Py_ssize_t part, double along, double across,
         double complex centre, double phase

@@ -17,6 +17,7 @@ cdef class Space:
     cdef public double complex[::1] corners
 
     cpdef see(self, Rays rays, double range_max)
+    @cython.locals(nearest="double complex", obstacle="double complex")
     cdef double complex nearest_obstacle(self, double complex place)
     cpdef double complex beside_obstacle(self, double complex place, double distance)
     cpdef bint is_clear(self, double complex place, double clearance)

@@ -14,6 +14,7 @@ cdef class Rays:
     cdef double first, increment, travel
     cdef double complex origin, stride, middle
 
+    @cython.locals(end="double complex", start="double complex")
     cpdef draw(
         self, const double complex[:, :] edges, Py_ssize_t owner=*, double complex position=*,
         double heading=*
@@ -26,8 +27,9 @@ cdef class Rays:
     cdef double _sweep_angle(self, double complex point)
     cdef double _parallax(self, double complex point)
     cdef Py_ssize_t beam_towards(self, double complex point)
+    @cython.locals(direction="double complex")
     cdef double complex point(self, Py_ssize_t beam, double distance)
-    @cython.locals(sums="double complex[::1]", counts="Py_ssize_t[::1]")
+    @cython.locals(sums="double complex[::1]", counts="Py_ssize_t[::1]", owner=Py_ssize_t)
     cpdef tuple echoes(self, const double[::1] measured, Py_ssize_t owner_count)
 
 cdef double _cross(double complex first, double complex second)
@@ -38,7 +40,10 @@ cdef double _cross(double complex first, double complex second)
     uniform="double[:, ::1]", normal="double[:, ::1]", distance=double, reflectance=double,
     reach=double, weakness=double, is_lost=bint,
 )
+@cython.locals(chance=double, blend=double, loss=double, before=double, after=double, nearer=double)
+@cython.locals(step=double)
 cpdef measure(scanner, const double[:] true, const double[:] fades_at, rng)
 
-@cython.locals(flat="double[::1]", count=Py_ssize_t, beams=Py_ssize_t)
+@cython.locals(flat="double[::1]", count=Py_ssize_t, beams=Py_ssize_t, distance=double)
+@cython.locals(nearest=double, excess=double)
 cdef double[::1] _flattened(const double[:] true, double reach)

@@ -15,9 +15,11 @@ cdef Py_ssize_t FEW_RETURNS, ENOUGH_RETURNS
 cdef measure(Segments segments)
 @cython.locals(is_torso_sized=bint)
 cdef describe(Segments segments, Segment segment, FeatureTable row)
+@cython.locals(squares=double, height=double)
 cdef _measure_outline(Segments segments, Segment segment)
 @cython.locals(half_angle=double, errors=double, squares=double, steps=double, last_error=double)
 @cython.locals(error=double, square=double, harmonics=point, weighted=point, harmonic=point)
+@cython.locals(spoke="double complex")
 cdef double _cylinder_likeness(Segments segments, Segment segment) except -1
 @cython.locals(segment=Segment, end=point, facing=point)
 cdef double jump(Segments segments, Py_ssize_t index, Py_ssize_t side) except? -1

@@ -8,4 +8,5 @@ cdef class FeatureTable:
 
     cdef start(self, Py_ssize_t rows)
     cdef next_row(self)
+    @cython.locals(column=Py_ssize_t)
     cdef add(self, double value)

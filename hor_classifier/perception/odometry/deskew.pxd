@@ -22,7 +22,7 @@ cdef class Sweep:
     cdef check(self, double spin, double stretch, bint is_reliable)
     @cython.locals(segment=Segment)
     cdef RangeImage deskew(self, Segments segments, double complex velocity, double spin)
-    @cython.locals(previous=Py_ssize_t)
+    @cython.locals(previous=Py_ssize_t, total="double complex", time=double, point="double complex")
     cdef _move(self, Segments segments, Segment segment, double complex velocity, double spin, RangeImage image)
 
 cdef _show(RangeImage image, Py_ssize_t beam, double distance)

@@ -13,7 +13,7 @@ cdef class Keyframe:
     cdef double drift
     cdef RangeImage _image
 
-    @cython.locals(beam=Py_ssize_t)
+    @cython.locals(beam=Py_ssize_t, measured=double)
     cdef inline double range_at(self, double bearing)
 
 @cython.final

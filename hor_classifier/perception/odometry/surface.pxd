@@ -28,6 +28,7 @@ cdef class Surface:
     cdef _add(self, Segment segment)
     @cython.locals(patch=Patch, index=Py_ssize_t)
     cdef _reweigh(self, Py_ssize_t first, double weight)
+    @cython.locals(distance=double)
     cdef inline double _range(self, Py_ssize_t index)
     @cython.locals(total=double, count=Py_ssize_t, index=Py_ssize_t)
     cdef double _noise_of(self, Segment segment)
@@ -36,8 +37,10 @@ cdef class Surface:
     @cython.locals(last=Patch)
     cdef _add_landmark(self, Segment segment)
     @cython.locals(patches=Py_ssize_t, corner=Py_ssize_t, furthest=double, aside=double)
+    @cython.locals(origin="double complex", chord="double complex", offset="double complex")
     cdef _split(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t splits)
     @cython.locals(step=Py_ssize_t, normal=cython.doublecomplex, point=cython.doublecomplex)
+    @cython.locals(along="double complex")
     cdef _add_line(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t patches, double weight)
 
 cdef bint is_wide(Segment segment)
