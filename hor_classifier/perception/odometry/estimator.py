@@ -141,7 +141,7 @@ class MotionEstimator:
         self._velocity += (step - self._velocity * dt) * (gain / time)
         self._spin += (turn - self._spin * dt) * gain / (time if is_rolled else dt)
         if match.seen < 1 and not is_rolled:
-            self._velocity *= math.exp(-dt / COASTING * (1 - match.seen))
+            self._velocity *= math.exp(-dt / COASTING * (1 - match.seen) * (1 - self.confidence()))
             self._spin *= 1.0 if match.is_held else math.exp(-dt / TURN_COASTING)
 
     def _update_uncertainty(self, match: Match, is_rolled: bool, dt: float) -> None:

@@ -7,7 +7,8 @@ from hor_classifier.perception.segmentation cimport Segment, Segments
 
 cdef Py_ssize_t MAX_STEPS
 cdef double TOLERANCE, SETTLED, LEVER, HIDDEN, MIN_GRIP, FULL_GRIP, DENIAL, REST_DENIAL, DAMPING
-cdef double RIGID, MAX_STRETCH_STEP, TRIAL_STEP
+cdef double MIN_STRETCHED
+cdef double STRIDE, MIN_LEVERAGE, FULL_LEVERAGE, RIGID, MAX_STRETCH_STEP, TRIAL_STEP
 
 @cython.final
 cdef class NormalEquations:
@@ -21,12 +22,12 @@ cdef class NormalEquations:
     @cython.locals(doubled=cython.doublecomplex, axis=cython.doublecomplex)
     cdef double complex best_axis(self)
     cdef double grip(self, double complex axis)
-    cdef double seen(self, double complex axis, double denial)
+    cdef double seen(self, double complex axis, double denial, double credit)
 
 @cython.final
 cdef class Match:
     cdef double complex position, shift, _guess
-    cdef double yaw, stretch, support, conflict, seen, rest_seen, most_seen
+    cdef double yaw, stretch, support, conflict, seen, rest_seen, most_seen, credit
     cdef bint is_held, may_stretch
 
     cdef start(self, double complex position, double yaw, double complex shift, double stretch)

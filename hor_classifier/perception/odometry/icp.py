@@ -11,13 +11,16 @@ TOLERANCE = 0.05  # m: residuals beyond this belong to things that moved
 SETTLED = 0.015  # m: a step this short ends the search
 LEVER = 2.0  # m: the range at which a turn is counted as a length
 HIDDEN = 0.5  # m: a return this far in front of a patch is of something else
+STRIDE = 0.7  # m: further than anyone walks in the life of a target
 # A direction is seen as the metres of wall that face it rise from the first to the second:
 # from two landmarks, which may be people, to four, or a door frame.
 MIN_GRIP, FULL_GRIP = 0.08, 0.16
+MIN_LEVERAGE, FULL_LEVERAGE = 0.02, 0.05  # the same, of what a turn could not explain instead
 DENIAL = 0.03  # m taken off for each patch that moved, since some of any crowd fit by chance
 REST_DENIAL = 0.25  # of that, in a test for rest: few keep their very place by chance
 DAMPING = 0.05  # m³: keeps the guess of an angle that nothing constrains
 RIGID = 1e6  # m³: keeps it in any case
+MIN_STRETCHED = 3.0  # m of wall: on less, a stretch cannot be told from a turn
 MAX_STRETCH_STEP = 0.12  # rad: beyond this, beams pair with other surfaces
 TRIAL_STEP = 0.03  # rad between the turns that are tried: a post, at a few metres
 
@@ -84,9 +87,10 @@ class NormalEquations:
         """The metres of fitting wall that face along an axis."""
         return _along(axis, self.xx, self.xy, self.yy)
 
-    def seen(self, axis: complex, denial: float) -> float:
+    def seen(self, axis: complex, denial: float, credit: float) -> float:
+        """0 to 1: whether more faces along an axis than people could account for."""
         denied = _along(axis, self._denied_xx, self._denied_xy, self._denied_yy)
-        return geometry.ramp(self.grip(axis) - denial * denied, MIN_GRIP, FULL_GRIP)
+        return geometry.ramp(credit * self.grip(axis) - denial * denied, MIN_GRIP, FULL_GRIP)
 
 
 class Match:
@@ -104,11 +108,12 @@ class Match:
         self.is_held = False
         self.seen = 0.0  # from 0 to 1, along the least constrained direction
         self.rest_seen = 0.0  # the same, if it is taken for granted that the scanner did not turn
-        self.most_seen = 1.0  # a limit for the caller to set
-        self.may_stretch = False
+        # For the caller to set: a limit to `seen`, a factor on the grip that gives it, and a leave.
+        self.most_seen, self.credit, self.may_stretch = 1.0, 1.0, False
 
     def refine(self, surface: Surface, segments: Segments, slack: float) -> None:
         """Take Gauss-Newton steps from a guess that may be wrong by `slack` metres."""
+        self.may_stretch = self.may_stretch and surface.weight > MIN_STRETCHED
         guessed_yaw, sums = self.yaw, NormalEquations.__new__(NormalEquations)
         for _ in range(MAX_STEPS):
             sums.clear(DAMPING if self.may_stretch else RIGID)
@@ -143,7 +148,10 @@ class Match:
             if patch.normal == 0:
                 to_scan = (turn * geometry.unit(self.stretch * patch.phase)).conjugate()
                 gap = arm - _nearest_centre(segments, arm * to_scan) * to_scan.conjugate()
-                fit = _fit(geometry.length(gap), tolerance + patch.blur)
+                miss = geometry.length(gap)
+                if miss > STRIDE and not measured:  # Dark things come and go.
+                    continue
+                fit = _fit(miss, tolerance + patch.blur)
                 sums.add(patch, arm, 1.0, gap.real, fit)
                 sums.add(patch, arm, 1j, gap.imag, fit)
             elif measured:
@@ -161,11 +169,15 @@ class Match:
 
         Along a direction that the view does not grip, the guess is kept (Zhang et al., 2016).
         """
-        self.rest_seen = sums.seen(sums.best_axis() * 1j, REST_DENIAL)
+        best = sums.best_axis()
+        best_seen = sums.seen(best, 1, 1)
+        seen = min(sums.seen(best * 1j, 1, self.credit), self.most_seen)
+        self.rest_seen = sums.seen(best * 1j, REST_DENIAL, 1)
         sums.eliminate_angles()
         best = sums.best_axis()
-        best_seen = sums.seen(best, 1)
-        self.is_held, self.seen = best_seen == 1, min(sums.seen(best * 1j, 1), self.most_seen)
+        self.is_held = best_seen == 1 and sums.grip(best) > FULL_GRIP
+        self.seen = min(seen, geometry.ramp(sums.grip(best * 1j), MIN_LEVERAGE, FULL_LEVERAGE))
+        best_seen = min(best_seen, geometry.ramp(sums.grip(best), MIN_LEVERAGE, FULL_LEVERAGE))
         step = self._step(best, best_seen, sums) + self._step(best * 1j, self.seen, sums)
         turn = (sums.ar - sums.xa * step.real - sums.ya * step.imag) / sums.aa
         stretch = (sums.sr - sums.xs * step.real - sums.ys * step.imag - sums.sa * turn) / sums.ss

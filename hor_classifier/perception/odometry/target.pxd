@@ -8,13 +8,13 @@ from hor_classifier.perception.segmentation cimport Segments
 
 cdef double MIN_SUPPORT, MAX_CONFLICT, MARGIN, MAX_SLACK, SECTOR, MAX_SECTORS, STRETCHING_SPIN
 cdef double SETTLING, MAX_SHIFT, MAX_TURN, FRESH, LIFE, BLIND_LIFE, REST_SHIFT, REST_GAP, REST_TIME
-cdef double MIN_WEIGHT, HYSTERESIS
+cdef double PASSING, PASSING_CREDIT, MIN_WEIGHT, HYSTERESIS
 
 @cython.final
 cdef class Target:
     cdef Pose pose
     cdef Match match
-    cdef bint is_at_rest, _has_held, _was_held, _may_stretch
+    cdef bint is_at_rest, _has_held, _was_held, _may_stretch, _is_sure
     cdef Surface _surface
     cdef Segments _segments
     cdef double complex _shift
@@ -32,6 +32,7 @@ cdef class Target:
     cdef bint is_spent(self)
     @cython.locals(match=Match)
     cdef Match _start(self, Pose guess, double turn)
+    cdef _refine(self, Match match, double slack)
     @cython.locals(is_ample=bint, is_better=bint)
     cdef _keep_better(self, Match match, double slack, bint is_likely)
     cdef bint _is_unmoved(self)

@@ -13,6 +13,8 @@ MIN_WEIGHT = 0.6  # m of wall: once lost among fewer, a search finds only chance
 MAX_SLACK = 0.6  # m, from which ICP still finds its way
 SECTOR, MAX_SECTORS = 0.4, 4  # rad that each guess of a wide search covers; guesses to either side
 STRETCHING_SPIN = 0.2  # rad/s: a slower turn stretches a sweep by less than the noise
+# Things that the robot has passed by so many metres, as foreseen, do not go along with it.
+PASSING, PASSING_CREDIT = 0.12, 2.0
 SETTLING = 0.12  # s before people have moved enough to be told from the ground
 
 # The view has changed after so many metres or radians, or once less than this share is confirmed.
@@ -51,9 +53,9 @@ class Target:
 
     def follow(self, guess: Pose, spin: float, is_sure: bool) -> bool:
         """Match from the likeliest guess. True if no other need be tried."""
-        self._may_stretch = abs(spin) > STRETCHING_SPIN
+        self._may_stretch, self._is_sure = abs(spin) > STRETCHING_SPIN, is_sure
         self.match = match = self._start(guess, 0.0)
-        match.refine(self._surface, self._segments, 0.0)
+        self._refine(match, 0.0)
         if self.is_at_rest and self._age > SETTLING and self._is_unmoved():
             match.seen = max(match.seen, match.rest_seen)
             if match.seen == 1 and match.support > match.conflict:
@@ -115,8 +117,13 @@ class Target:
         match.most_seen = 1.0 if self._age > SETTLING else self._seen_before
         return match
 
+    def _refine(self, match: Match, slack: float) -> None:
+        if not self._is_sure and geometry.length(match.position) > PASSING + slack:
+            match.credit = PASSING_CREDIT
+        match.refine(self._surface, self._segments, slack)
+
     def _keep_better(self, match: Match, slack: float, is_likely: bool) -> None:
-        match.refine(self._surface, self._segments, min(slack, MAX_SLACK))
+        self._refine(match, min(slack, MAX_SLACK))
         gain = match.support - match.conflict - self.match.support + self.match.conflict
         weight = self._surface.weight
         if is_likely:
