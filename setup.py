@@ -44,18 +44,31 @@ class BuildLoops(build_ext):
             self.build_temp = self.build_lib = f"build/inplace-{sys.implementation.cache_tag}"
 
     def build_extensions(self) -> None:
-        folder = Path(self.build_temp, "sources")
-        options = repr([DIRECTIVES, C_FLAGS, os.environ.get("CFLAGS")]).encode()
-        if not _holds(folder / "options", options):
-            shutil.rmtree(folder, ignore_errors=True)
-            _write(folder / "options", options)
-        self._require_compiler(folder)
-        self._translate(folder)
+        self._require_compiler()
+        try:
+            from Cython import __version__
+            from Cython.Build import cythonize
+        except ImportError:
+            raise CompileError(
+                f"building {NAME} needs Cython: sudo apt install cython3, or pip install Cython"
+            ) from None
+        is_old = __version__.startswith("0.")
+        project, folder = Path.cwd(), self._copy_sources(is_old)
+        os.chdir(folder)  # so that tracebacks name the project's files
+        try:
+            for each in self.extensions:
+                copy = Extension(each.name, [str(_path_of(each.name))])
+                # colcon crashes on what Cython prints.
+                [done] = cythonize([copy], compiler_directives=DIRECTIVES, quiet=True)
+                each.sources = [str(folder / source) for source in done.sources]
+                each.define_macros = OLD_CYTHON_MACROS if is_old else []
+        finally:
+            os.chdir(project)
         self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
 
-    def _require_compiler(self, folder: Path) -> None:
-        _write(probe := folder / "probe.c", b"#include <Python.h>\n")
+    def _require_compiler(self) -> None:
+        _write(probe := Path(self.build_temp, "probe.c"), b"#include <Python.h>\n")
         try:
             self.compiler.compile([str(probe)], self.build_temp)
         except CompileError:
@@ -64,32 +77,24 @@ class BuildLoops(build_ext):
                 "On Ubuntu or Debian: sudo apt install gcc python3-dev"
             ) from None
 
-    def _translate(self, folder: Path) -> None:
-        try:
-            from Cython import __version__
-            from Cython.Build import cythonize
-        except ImportError:
-            raise CompileError(
-                f"building {NAME} needs Cython: sudo apt install cython3, or pip install Cython"
-            ) from None
-        # Cython goes by dates, which a file copied onto a robot may have kept. It gets copies,
-        # dated by when their contents last changed.
-        modules = COMPILED["sources"]()
+    def _copy_sources(self, is_old_cython: bool) -> Path:
+        """Cython goes by dates, which a file copied onto a robot may have kept.
+
+        So it is given copies, which are dated by when their contents last changed.
+        """
+        folder, modules = Path(self.build_temp, "sources"), COMPILED["sources"]()
+        affecting_all = [DIRECTIVES, C_FLAGS, os.environ.get("CFLAGS")]
+        if is_old_cython:  # It overlooks that a .py file depends on .pxd files.
+            affecting_all += [path.with_suffix(".pxd").read_bytes() for path in modules]
+        options = repr(affecting_all).encode()
+        if not _holds(folder / "options", options):
+            shutil.rmtree(folder, ignore_errors=True)
+            _write(folder / "options", options)
         for path in [*Path(NAME).rglob("__init__.py"), *COMPILED["with_types"](modules)]:
             _write(folder / path, path.read_bytes())
         record = f"FINGERPRINT = {COMPILED['fingerprint'](modules)}\n"
         _write(folder / _path_of(COMPILED["BUILD_RECORD"]), record.encode())
-        project = Path.cwd()
-        os.chdir(folder)  # so that tracebacks name the project's files
-        try:
-            for each in self.extensions:
-                copy = Extension(each.name, [str(_path_of(each.name))])
-                # colcon crashes on what Cython prints.
-                [done] = cythonize([copy], compiler_directives=DIRECTIVES, quiet=True)
-                each.sources = [str(folder / source) for source in done.sources]
-                each.define_macros = OLD_CYTHON_MACROS if __version__.startswith("0.") else []
-        finally:
-            os.chdir(project)
+        return folder
 
 
 def _holds(path: Path, contents: bytes) -> bool:

@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 MANIFEST = ElementTree.parse(ROOT / "package.xml")
 ROSDEP_KEYS = {"tf2_ros": "tf2_ros_py", "rosbags": "python3-rosbags-pip"}
 BROUGHT_ALONG = {"backports": "rosbags", "threadpoolctl": "sklearn", "compression": "Python 3.14"}
+UNRELEASED = {"people_msgs"}  # rosdep cannot install it; its output is on where it can be imported
 
 
 def test_the_manifest_has_the_packages_version():
@@ -26,7 +27,7 @@ def test_package_xml_declares_everything_that_is_imported():
     sources = [*ROOT.glob("hor_classifier/**/*.py"), *ROOT.glob("launch/*.py")]
     statement = re.compile(r"^ *(?:import (\w+)[\w. ]*$|from (\w+)[\w.]* import )", re.MULTILINE)
     imported = {a or b for path in sources for a, b in statement.findall(path.read_text())}
-    needed = imported - {"hor_classifier", *sys.stdlib_module_names, *BROUGHT_ALONG}
+    needed = imported - {"hor_classifier", *sys.stdlib_module_names, *BROUGHT_ALONG, *UNRELEASED}
     assert {"rclpy", "numpy"} <= needed
     undeclared = {
         name
