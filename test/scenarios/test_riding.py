@@ -182,6 +182,17 @@ def test_a_parked_scanner_neither_drifts_nor_jitters_while_people_mill_about(rat
         assert seen[-1][1].odometry.pose == Pose()
 
 
+def test_a_view_that_changes_past_recognition_is_not_trusted():
+    for seed in SEEDS:
+        rooms = [furnished_room(np.random.default_rng([seed, each])) for each in (0, 1)]
+        here, there = Ride(driving(0), rooms[0]), Ride(driving(0, start=1 + 2j), rooms[1] * 1j)
+        (_, first), (_, second) = here.scans(0.2, seed)
+        extractor = FeatureExtractor(Segmentation(), MOTION_FEATURES)
+        for scan in first, replace(next(there.scans(0.1, seed))[1], stamp_ns=second.stamp_ns):
+            seen, _ = extractor.observe(scan)
+        assert seen.odometry.confidence == 0
+
+
 def test_creeping_is_not_taken_for_rest():
     ride = Ride(driving(0.02, 0.005), furnished_room(np.random.default_rng(0)), step=1)
     seen = ride.observe(20, 0)

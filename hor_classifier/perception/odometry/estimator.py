@@ -69,7 +69,9 @@ class MotionEstimator:
         last = self._target
         if not segments.items or self._time_skipped or not (last is None or last.is_spent()):
             return
-        self._target = target = Target(segments, self.pose, last)
+        pose = self.pose
+        target = Target(segments, pose) if last is None else last.successor(segments, pose)
+        self._target = target
         if target.is_at_rest:
             self._halfway = self.pose
         self._target_drift, self._time_unseen = self.drift, 0.0
@@ -77,7 +79,7 @@ class MotionEstimator:
 
     def _is_sent_again(self, target: Target, image: RangeImage) -> bool:
         """Some drivers publish faster than they scan. A copy does not mean a stop."""
-        if target.is_at_rest or self._time_skipped or target.seen_last < 1:
+        if target.is_at_rest or self._time_skipped or target.last_seen < 1:
             return False
         return self._last_image is not None and image.equals(self._last_image)
 

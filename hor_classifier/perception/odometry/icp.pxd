@@ -36,6 +36,7 @@ cdef class Match:
     @cython.locals(patch=Patch, beam=Py_ssize_t, measured=double, gap="double complex")
     @cython.locals(residual=double)
     cdef _pair(self, Surface surface, Segments segments, double tolerance, NormalEquations sums)
+    @cython.locals(seen=double, best_seen=double)
     cdef double _solve(self, NormalEquations sums)
     cdef double complex _step(self, double complex axis, double seen, NormalEquations sums)
     @cython.locals(patch=Patch, trials=Py_ssize_t, best=Py_ssize_t, misfit=double, misfits=double[::1])

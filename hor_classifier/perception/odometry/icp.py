@@ -108,8 +108,10 @@ class Match:
         self.is_held = False
         self.seen = 0.0  # from 0 to 1, along the least constrained direction
         self.rest_seen = 0.0  # the same, if it is taken for granted that the scanner did not turn
-        # For the caller to set: a limit to `seen`, a factor on the grip that gives it, and a leave.
-        self.most_seen, self.credit, self.may_stretch = 1.0, 1.0, False
+        # For the caller to set.
+        self.most_seen = 1.0
+        self.credit = 1.0  # multiplies the grip that gives `seen`
+        self.may_stretch = False
 
     def refine(self, surface: Surface, segments: Segments, slack: float) -> None:
         """Take Gauss-Newton steps from a guess that may be wrong by `slack` metres."""
@@ -122,8 +124,8 @@ class Match:
             if step < SETTLED and slack < SETTLED:
                 break
             slack = 0.0 if step < SETTLED else max(slack, min(step, TOLERANCE)) / 2
-        if not self.is_held:
-            self.position, self.yaw, self.seen = self._guess, guessed_yaw, 0.0
+        if not self.is_held or self.conflict > self.support:
+            self.position, self.yaw, self.is_held, self.seen = self._guess, guessed_yaw, False, 0.0
 
     def _pair(
         self, surface: Surface, segments: Segments, tolerance: float, sums: NormalEquations

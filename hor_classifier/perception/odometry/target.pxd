@@ -14,15 +14,16 @@ cdef double PASSING, PASSING_CREDIT, MIN_WEIGHT, HYSTERESIS
 cdef class Target:
     cdef Pose pose
     cdef Match match
-    cdef bint is_at_rest, _has_held, _was_held, _may_stretch, _is_sure
+    cdef bint is_at_rest, _was_ever_fresh, _was_held, _may_stretch, _has_wheels
     cdef Surface _surface
     cdef Segments _segments
     cdef double complex _shift
-    cdef double _stretch, seen_last, _seen_before, _age, _time_stale
+    cdef double _stretch, last_seen, _seen_when_taken, _age, _time_stale
 
-    cdef _succeed(self, Target last)
+    @cython.locals(target=Target)
+    cdef Target successor(self, Segments segments, Pose pose)
     cdef expect(self, Segments segments, double dt, double complex shift, double stretch)
-    cdef bint follow(self, Pose guess, double spin, bint is_sure) except -1
+    cdef bint follow(self, Pose guess, double spin, bint has_wheels) except -1
     cdef bint retry(self, Pose guess, double slack, bint is_likely) except -1
     @cython.locals(sectors=Py_ssize_t, sector=Py_ssize_t)
     cdef search(self, Pose guess, double slack, double turn, double stretch_per_turn)

@@ -32,28 +32,29 @@ class Target:
     when it takes another. So it neither jitters nor drifts.
     """
 
-    def __init__(self, segments: Segments, pose: Pose, last: "Target | None") -> None:
+    def __init__(self, segments: Segments, pose: Pose) -> None:
         self.pose, self.match = pose, Match()
-        self.is_at_rest, self._was_held, self.seen_last = True, True, 1.0
-        if last is not None:
-            self._succeed(last)
-        self._seen_before = self.seen_last
         self._surface = Surface(segments)
         self._age = self._time_stale = 0.0
-        self._has_held = False
+        self._was_ever_fresh = False
+        # Of the last scan. The first is given the benefit of the doubt.
+        self.is_at_rest, self._was_held, self.last_seen = True, True, 1.0
+        self._seen_when_taken = 1.0
 
-    def _succeed(self, last: "Target") -> None:
-        self.is_at_rest, self._was_held = last.is_at_rest, last._was_held
-        self.seen_last = last.seen_last
+    def successor(self, segments: Segments, pose: Pose) -> "Target":
+        target = Target(segments, pose)
+        target.is_at_rest, target._was_held = self.is_at_rest, self._was_held
+        target.last_seen = target._seen_when_taken = self.last_seen
+        return target
 
     def expect(self, segments: Segments, dt: float, shift: complex, stretch: float) -> None:
         """Begin on a scan, in whose sweep the scanner is thought to go and turn so far."""
         self._segments, self._shift, self._stretch = segments, shift, stretch
         self._age += dt
 
-    def follow(self, guess: Pose, spin: float, is_sure: bool) -> bool:
+    def follow(self, guess: Pose, spin: float, has_wheels: bool) -> bool:
         """Match from the likeliest guess. True if no other need be tried."""
-        self._may_stretch, self._is_sure = abs(spin) > STRETCHING_SPIN, is_sure
+        self._may_stretch, self._has_wheels = abs(spin) > STRETCHING_SPIN, has_wheels
         self.match = match = self._start(guess, 0.0)
         self._refine(match, 0.0)
         if self.is_at_rest and self._age > SETTLING and self._is_unmoved():
@@ -63,7 +64,7 @@ class Target:
                 return True
         if not self._was_held and self._surface.weight < MIN_WEIGHT:
             return True
-        return self.is_good(match) and (is_sure or match.seen == match.most_seen)
+        return self.is_good(match) and (has_wheels or match.seen == match.most_seen)
 
     def retry(self, guess: Pose, slack: float, is_likely: bool) -> bool:
         """Match from a guess that may be off by `slack`, and keep the better. True if good."""
@@ -85,10 +86,10 @@ class Target:
         """End on a scan, and give its pose over the ground."""
         match = self.match
         self.is_at_rest = (self.is_at_rest or self._age > REST_TIME) and self._is_unmoved()
-        self._was_held, self.seen_last = match.is_held, match.seen
+        self._was_held, self.last_seen = match.is_held, match.seen
         is_fresh = match.seen == 1 and match.support >= FRESH * self._surface.weight
         self._time_stale = 0.0 if self.is_at_rest and is_fresh else self._time_stale + dt
-        self._has_held = self._has_held or is_fresh
+        self._was_ever_fresh = self._was_ever_fresh or is_fresh
         position = self.pose.apply_one(match.position)
         return Pose(position.real, position.imag, geometry.wrapped(self.pose.yaw + match.yaw))
 
@@ -99,7 +100,7 @@ class Target:
         match = self.match
         if self._time_stale > LIFE:
             return True
-        if self.is_at_rest and self._has_held:
+        if self.is_at_rest and self._was_ever_fresh:
             return False
         return (
             geometry.length(match.position) > MAX_SHIFT
@@ -114,11 +115,11 @@ class Target:
         yaw = geometry.wrapped(guess.yaw + turn - self.pose.yaw)
         match.start(position, yaw, self._shift, self._stretch)
         match.may_stretch = self._may_stretch
-        match.most_seen = 1.0 if self._age > SETTLING else self._seen_before
+        match.most_seen = 1.0 if self._age > SETTLING else self._seen_when_taken
         return match
 
     def _refine(self, match: Match, slack: float) -> None:
-        if not self._is_sure and geometry.length(match.position) > PASSING + slack:
+        if not self._has_wheels and geometry.length(match.position) > PASSING + slack:
             match.credit = PASSING_CREDIT
         match.refine(self._surface, self._segments, slack)
 

@@ -6,7 +6,7 @@ from hor_classifier.perception import geometry
 from hor_classifier.perception.pose import Pose
 
 MAX_GAP = 1.5  # s between readings, beyond which the step from one to the next is not used
-MAX_STALE = 0.25  # s for which a moving robot's reading may repeat because the next is late
+MAX_STALE = 0.15  # s for which a moving robot's reading may repeat because the next is late
 MAX_SPEED, MAX_SPIN = 10.0, 6.0  # m/s and rad/s, that no robot among people reaches
 MEMORY = 1.0  # s over which errors are averaged, so that those of timing cancel
 MAX_ERROR = 1.0  # m/s or rad/s that one step counts for, so that a jump is soon forgiven
@@ -26,6 +26,7 @@ class Wheels:
         self._is_moving = False
 
     def read(self, reading: Pose | None, dt: float) -> None:
+        """Only steps are used, so the frame of the readings may lie anywhere, or be mirrored."""
         self._age += dt
         self.pose = None
         if reading is None or not math.isfinite(reading.x + reading.y + reading.yaw):
