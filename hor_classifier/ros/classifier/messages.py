@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -107,10 +107,17 @@ class ProcessedScan:
 
 def posteriors(scan: ProcessedScan) -> bytes:
     segments, model = scan.result.segments, scan.model
-    by_class = dict(zip(model.classes, segments.posteriors.T, strict=True))
-    columns = {f"p_{name}": by_class[name] for name in (model.positive_class, *model.classes)}
-    cloud = make_cloud(segments.position, {**columns, "log_odds": segments.log_odds})
+    cloud = np.zeros(len(segments), _posterior_layout(model.positive_class, *model.classes))
+    cloud["x"], cloud["y"], cloud["log_odds"] = segments.x, segments.y, segments.log_odds
+    for name, column in zip(model.classes, segments.posteriors.T, strict=True):
+        cloud[f"p_{name}"] = column
     return encode_cloud(scan.stamp_ns, scan.frame, cloud)
+
+
+@lru_cache(maxsize=1)
+def _posterior_layout(*classes: str) -> np.dtype[np.void]:
+    names = ["x", "y", "z", *(f"p_{name}" for name in dict.fromkeys(classes)), "log_odds"]
+    return np.dtype([(name, "<f4") for name in names])
 
 
 def features(scan: ProcessedScan) -> bytes:
