@@ -52,9 +52,8 @@ def test_a_plug_in_needs_no_base_class(plug_in, tmp_path):
 
 def test_train_then_file_then_node(plug_in, start_node, tmp_path):
     from sensor_msgs.msg import PointCloud2
-    from std_msgs.msg import Header
 
-    from hor_classifier.ros.classifier.messages import cloud_message
+    from hor_classifier.ros.classifier.cdr import encode_cloud
 
     table = tmp_path / "table.csv"
     np.savetxt(
@@ -68,7 +67,7 @@ def test_train_then_file_then_node(plug_in, start_node, tmp_path):
     node = start_node(input="features", model_file=files[plug_in])
     heard, publisher = node.listen("posteriors"), node.publisher("features", PointCloud2)
     cloud = cloud_from_observation(Observation(np.ones(len(X), complex), tuple("uvw"), X))
-    message = cloud_message(Header(frame_id="laser"), cloud)
+    message = encode_cloud(0, "laser", cloud)
     for name, file in files.items():
         assert node.set(model_file=file).successful
         points = read_cloud(node.client.ask(publisher, message, heard))

@@ -45,7 +45,7 @@ def test_a_ros1_bag_with_two_scanners_and_transforms(start_node, replay, shared_
 
 
 def test_the_node_and_the_bag_agree_on_odometry(
-    start_node, replay, walkers, assert_posteriors, tmp_path
+    start_node, replay, walkers, expect, assert_posteriors, tmp_path
 ):
     # With only a walker in view, the features rest on the wheels.
     write_bag(
@@ -59,4 +59,6 @@ def test_the_node_and_the_bag_agree_on_odometry(
         status = node.diagnose(lambda status: status["processed"] != "0")
         node.client.wait(lambda: len(heard) == len(frames), "every answer")
     assert_posteriors(heard, [detect(detector, frame) for frame in frames])
+    with pytest.raises(AssertionError):
+        assert_posteriors(heard, expect([frame.scan for frame in frames]))
     assert status["wheel odometry (%)"] == "100"
