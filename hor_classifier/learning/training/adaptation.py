@@ -6,10 +6,13 @@ to (Li and Hoiem, 2016), so with no new examples it stays as it is.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import expit
 
 from hor_classifier.arrays import Floats
@@ -30,8 +33,8 @@ L2 = 10.0  # holds each curve near the start's
 WEIGHT_OF_A_SECOND = 200.0
 # The share of its belief in simulated people that the start may lose, or give to other things.
 MAX_HARM = 0.05
-HALF_TRUST = 20.0  # seconds of scans that earn half of that allowance
-_MAX_FITS = 8
+HALF_TRUST = 5.0  # seconds of scans that earn half of that allowance
+_NEXT_TO_NOTHING = 0.01
 _ROWS = 15_000  # of the user's, and of simulated ones
 _HOPELESS = -7.0  # log-odds of things that have no bearing on a fit
 
@@ -67,7 +70,8 @@ def starting_model(inputs: Sequence[Input], options: TrainingOptions) -> Model |
 
 def adapt(start: Model, rehearsed: Examples | None, real: Examples) -> Model:
     """Fit a correction to the `real` examples, and shrink it until it does little harm."""
-    assert isinstance(start.classifier, Logistic)
+    spline = start.classifier
+    assert isinstance(spline, Logistic)
     real, seconds = _weighted_by_time(real)
     real = _telling(start, real)
     if rehearsed is None:  # Nothing then holds the start in place but the penalty.
@@ -77,19 +81,23 @@ def adapt(start: Model, rehearsed: Examples | None, real: Examples) -> Model:
     offset = start.log_odds(X)
     believed = expit(offset[len(real) :])
     target = np.append(real.labels == PERSON, believed)
+    allowance = MAX_HARM * seconds / (seconds + HALF_TRUST)
 
-    allowance, factor = MAX_HARM * seconds / (seconds + HALF_TRUST), WEIGHT_OF_A_SECOND
-    for _ in range(_MAX_FITS):
-        weights = np.append(factor * real.weights, rehearsed.weights)
+    @cache
+    def fit(log_factor: float) -> Model:
+        weights = np.append(np.exp(log_factor) * real.weights, rehearsed.weights)
         rows = binary_training_set(X, weights * target, weights * (1 - target), offset)
-        corrected = start.classifier.corrected(rows, L2, start.calibration[0])
-        model = replace(start, classifier=corrected)
-        harm = _harm(rehearsed, believed, expit(model.log_odds(rehearsed.features)))
-        if harm <= allowance:
-            return model
-        # Harm grows more slowly than the weight.
-        factor *= min(0.7, (allowance / harm) ** 1.5)
-    return start
+        return replace(start, classifier=spline.corrected(rows, L2, start.calibration[0]))
+
+    def excess(log_factor: float) -> float:
+        """In logarithms, where it is nearly a straight line."""
+        after = expit(fit(log_factor).log_odds(rehearsed.features))
+        return math.log(max(_harm(rehearsed, believed, after) / allowance, _NEXT_TO_NOTHING))
+
+    least, most = math.log(_NEXT_TO_NOTHING / seconds), math.log(WEIGHT_OF_A_SECOND)
+    if excess(most) <= 0:
+        return fit(most)
+    return start if excess(least) > 0 else fit(brentq(excess, least, most, xtol=0.1))
 
 
 def _weighted_by_time(examples: Examples) -> tuple[Examples, float]:
