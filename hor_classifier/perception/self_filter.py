@@ -35,7 +35,7 @@ class SelfFilter:
         self._moved = moved if moved > MIN_MOVE else 0.0
 
     def carried(self, segments: Segments, segment: Segment) -> float:
-        """Asks at three points of the segment, as noise resets a bearing now and then."""
+        """Up to the scan before. Asks at three points, as noise resets a bearing now and then."""
         image, carried = segments.image, 0.0
         for quarter in range(1, QUARTERS):
             beam = segments.return_beams[segment.start + segment.count * quarter // QUARTERS]
@@ -56,7 +56,7 @@ class SelfFilter:
             is_kept = (measured > 0) * (abs(change) < TOLERANCE)
             self._carried[cell] = is_kept * min(self._carried[cell] + self._moved, MAX_CARRIED)
             self._ranges[cell] = measured - is_kept * SMOOTHING * change
-        self._pose = pose
+        self._pose, self._moved = pose, 0.0
 
 
 picklable(SelfFilter)

@@ -60,6 +60,8 @@ class History:
                 self._consult(self._keyframes[min(lag, len(self._keyframes)) - 1], segments)
         self._mark_movers(segments)
         self._estimator.renew_target(segments)
+        if self._self_filter is not None:
+            self._self_filter.move(self._estimator.pose, self._estimator.confidence())
         self._key_age += dt
         if segments.items and (not self._keyframes or self._key_age >= KEY_PERIOD):
             self._add_keyframe(segments)
@@ -130,8 +132,6 @@ class History:
 
     def _mark_movers(self, segments: Segments) -> None:
         """Set each segment's `carried` and `stillness`."""
-        if self._self_filter is not None:
-            self._self_filter.move(self._estimator.pose, self._estimator.confidence())
         for index in range(len(segments.items)):
             segment, place = segments.items[index], self._places[index]
             if self._self_filter is not None:

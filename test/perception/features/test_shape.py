@@ -48,7 +48,9 @@ def test_a_released_feature_keeps_its_meaning():
         features = observe(scenes)
         for name, values in json.loads(path.read_text()).items():
             assert np.ptp(values) > 0, f"the scene does not exercise {name}"
-            assert features[name] == pytest.approx(values, abs=1e-4), name
+            # A distance driven is pinned with the 0.3 mm by which scan matching then missed it.
+            error = 5e-4 if name == "carried" else 1e-4
+            assert features[name] == pytest.approx(values, abs=error), name
             pinned.add(name)
     assert pinned == set(FEATURES)
 
