@@ -182,6 +182,16 @@ def test_a_parked_scanner_neither_drifts_nor_jitters_while_people_mill_about(rat
         assert seen[-1][1].odometry.pose == Pose()
 
 
+def test_ten_minutes_of_people_brushing_past_leave_no_drift():
+    rng = np.random.default_rng(1)
+    walks = [
+        person(complex(*rng.uniform(-3, 3, 2)), np.exp(6.28j * rng.random()), i) for i in range(10)
+    ]
+    people = [lambda time, i=i: walks[i]((time + i) % (4 + i / 3)) for i in range(10)]
+    ride = Ride(driving(0), furnished_room(rng), people, rate=5, step=1, view=180, noise=0.02)
+    assert ride.observe(600, 0)[-1][1].odometry.pose == Pose()
+
+
 def test_a_view_that_changes_past_recognition_is_not_trusted():
     for seed in SEEDS:
         rooms = [furnished_room(np.random.default_rng([seed, each])) for each in (0, 1)]

@@ -8,17 +8,17 @@ from hor_classifier.perception.segmentation cimport Segments
 
 cdef double MIN_SUPPORT, MAX_CONFLICT, MARGIN, MAX_SLACK, SECTOR, MAX_SECTORS, STRETCHING_SPIN
 cdef double SETTLING, MAX_SHIFT, MAX_TURN, FRESH, LIFE, BLIND_LIFE, REST_SHIFT, REST_GAP, REST_TIME
-cdef double PASSING, PASSING_CREDIT, MIN_WEIGHT, HYSTERESIS
+cdef double PASSING, PASSING_CREDIT, MIN_WEIGHT, UNREST, HYSTERESIS
 
 @cython.final
 cdef class Target:
     cdef Pose pose
     cdef Match match
-    cdef bint is_at_rest, _was_ever_fresh, _was_held, _may_stretch, _has_wheels
+    cdef bint is_at_rest, _has_rested, _was_held, _may_stretch, _has_wheels
     cdef Surface _surface
     cdef Segments _segments
     cdef double complex _shift
-    cdef double _stretch, last_seen, _seen_when_taken, _age, _time_stale
+    cdef double _stretch, last_seen, _seen_when_taken, _age, _time_stale, _time_moving
 
     @cython.locals(target=Target)
     cdef Target successor(self, Segments segments, Pose pose)

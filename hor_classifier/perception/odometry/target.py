@@ -22,6 +22,7 @@ MAX_SHIFT, MAX_TURN, FRESH = 0.3, 0.25, 0.6
 LIFE, BLIND_LIFE = 1.0, 0.3  # s, unless at rest; motion that is not seen soon outruns the slack
 # To be at rest is to stay so near, in metres, and so little off the surfaces, for so many seconds.
 REST_SHIFT, REST_GAP, REST_TIME = 0.04, 0.006, 0.25
+UNREST = 0.5  # s: a briefer move may be a bad match, whose error a new target would keep
 HYSTERESIS = 2.0  # times as far off, to cease to be
 
 
@@ -35,8 +36,8 @@ class Target:
     def __init__(self, segments: Segments, pose: Pose) -> None:
         self.pose, self.match = pose, Match()
         self._surface = Surface(segments)
-        self._age = self._time_stale = 0.0
-        self._was_ever_fresh = False
+        self._age = self._time_stale = self._time_moving = 0.0
+        self._has_rested = False
         # Of the last scan. The first is given the benefit of the doubt.
         self.is_at_rest, self._was_held, self.last_seen = True, True, 1.0
         self._seen_when_taken = 1.0
@@ -44,6 +45,7 @@ class Target:
     def successor(self, segments: Segments, pose: Pose) -> "Target":
         target = Target(segments, pose)
         target.is_at_rest, target._was_held = self.is_at_rest, self._was_held
+        target._has_rested = self._has_rested and self.is_at_rest and self.last_seen == 1
         target.last_seen = target._seen_when_taken = self.last_seen
         return target
 
@@ -89,7 +91,8 @@ class Target:
         self._was_held, self.last_seen = match.is_held, match.seen
         is_fresh = match.seen == 1 and match.support >= FRESH * self._surface.weight
         self._time_stale = 0.0 if self.is_at_rest and is_fresh else self._time_stale + dt
-        self._was_ever_fresh = self._was_ever_fresh or is_fresh
+        self._time_moving = 0.0 if self.is_at_rest else self._time_moving + dt
+        self._has_rested = self._has_rested or (self.is_at_rest and is_fresh)
         position = self.pose.apply_one(match.position)
         return Pose(position.real, position.imag, geometry.wrapped(self.pose.yaw + match.yaw))
 
@@ -98,13 +101,12 @@ class Target:
 
     def is_spent(self) -> bool:
         match = self.match
-        if self._time_stale > LIFE:
+        if geometry.length(match.position) > MAX_SHIFT or abs(match.yaw) > MAX_TURN:
             return True
-        if self.is_at_rest and self._was_ever_fresh:
-            return False
+        if self._has_rested and self._time_moving < UNREST:
+            return self.is_at_rest and self._time_stale > LIFE
         return (
-            geometry.length(match.position) > MAX_SHIFT
-            or abs(match.yaw) > MAX_TURN
+            self._time_stale > LIFE
             or (self._age > SETTLING and match.support < FRESH * self._surface.weight)
             or (self._age > BLIND_LIFE and match.seen < 1)
         )
