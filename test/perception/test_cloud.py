@@ -20,6 +20,7 @@ OBSERVATION = Observation(
     stamp_ns=5_000_000_007,
     frame_id="laser",
     odometry=Odometry(Pose(0.1, 0.2, 0.3), 0.4),
+    velocity_variance=0.07,
 )
 
 
@@ -40,6 +41,14 @@ def message_of(cloud, **changes):
         "data": cloud.tobytes(),
     }
     return SimpleNamespace(**message | changes)
+
+
+def test_the_velocity_variance_travels_too_and_is_0_in_a_cloud_without_it():
+    cloud = cloud_from_observation(OBSERVATION)
+    assert observation_from_cloud(message_of(cloud)).velocity_variance == 0.07
+    older = cloud[list(cloud.dtype.names[:-1])]
+    seen = observation_from_cloud(message_of(older))
+    assert (seen.velocity_variance, seen.odometry) == (0, OBSERVATION.odometry)
 
 
 def test_an_observation_survives_the_cloud():
