@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from hor_classifier.cli import invocation, options, printable
 from hor_classifier.errors import InputError
@@ -23,6 +23,7 @@ TRAINING_ROOMS = 20
 SECONDS_A_ROOM = 3.0
 MAX_PLAYED = 2000  # scans that go through the node; the report takes in all
 LINES = 10  # about how many of the node's answers are printed
+OPENING_SCAN = 40  # of the report: by then tracks have a history, and trails
 SIMULATED = "This data is simulated: the room, the people and the scanner."
 
 
@@ -53,7 +54,7 @@ def run(args: Namespace) -> None:
             tour, unseen = _simulate(Path(folder))
             model_file = _train(tour, output)
             _play(unseen, model_file)
-            report = _score(unseen, model_file, output, SIMULATED)
+            report = _score(unseen, model_file, output, note=SIMULATED, scan=OPENING_SCAN)
     _announce(f"Done. Open {report.as_uri()}")
 
 
@@ -156,7 +157,7 @@ def _people_offline(scans: Iterable[Scan], model_file: str) -> Iterator[list[com
         yield people.position[people.probability >= 0.5].tolist()
 
 
-def _score(recording: Recording, model_file: str, output: Path, note: str = "") -> Path:
+def _score(recording: Recording, model_file: str, output: Path, **extras: Any) -> Path:
     from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
     from hor_classifier.learning.evaluation.summary import score_table
     from hor_classifier.learning.report import write_report
@@ -165,7 +166,7 @@ def _score(recording: Recording, model_file: str, output: Path, note: str = "") 
     _announce("Scoring the model against the recording's labels")
     evaluation = evaluate([recording], Model.load(model_file), EvaluationOptions(snapshots=True))
     evaluation = replace(evaluation, name=Path(model_file).name)
-    write_report(report := output / "report.html", evaluation, note=note)
+    write_report(report := output / "report.html", evaluation, **extras)
     print(score_table("Scores at probability 0.5", evaluation.results()["scores"]))
     return report
 

@@ -47,11 +47,12 @@ class _Subject(NamedTuple):
 
 
 def write_report(
-    path: str | Path, evaluation: Evaluation, *others: Evaluation, note: str = ""
+    path: str | Path, evaluation: Evaluation, *others: Evaluation, note: str = "", scan: int = 0
 ) -> None:
     """Write the page, with `others` of the same inputs side by side, and a `note` at the top.
 
     If the evaluations kept snapshots it shows scans, which are read from the recordings again.
+    It opens at that `scan`, or else at the first that was scored.
     """
     evaluations = [evaluation, *others]
     inputs = {tuple(s.fingerprint for s in each.examples.sources) for each in evaluations}
@@ -62,9 +63,8 @@ def write_report(
     tables, warnings = _figures(evaluations)
     comparison = _tables(SideBySide(evaluations).sections()) if others else []
     title = f"Evaluation of {_inputs(evaluation)}"
-    _write(
-        path, title, subjects, note=note, warnings=warnings, tables=tables, comparison=comparison
-    )
+    figures = {"warnings": warnings, "tables": tables, "comparison": comparison}
+    _write(path, title, subjects, note=note, opensAt=scan, **figures)
 
 
 def write_training_report(path: str | Path, trained: Trained) -> None:

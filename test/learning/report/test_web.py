@@ -285,8 +285,9 @@ def test_training_on_a_background_shows_that_bag_and_the_verdict(
 
 def test_faulty_stamps_are_named_on_the_page(page, foyer, score, tmp_path):
     frozen = [replace(frame, scan=replace(frame.scan, stamp_ns=5 * 10**9)) for frame in foyer[:30]]
-    write_report(tmp_path / "report.html", score(frozen))
+    write_report(tmp_path / "report.html", score(frozen), scan=12)
     assert "stamp" in page.open(tmp_path / "report.html")[".notice"].text
+    assert page["#status"].text == "scan 12 · 0:01.2"
 
 
 def test_names_stay_text(page, foyer, write_table, tmp_path):

@@ -80,13 +80,14 @@ function fromAddress() {
   const among = (items, index) => clamp(Math.round(index), 0, Math.max(items.length - 1, 0));
   const chosen = among(report.recordings, number("recording", 0));
   const numbers = report.recordings[chosen]?.number ?? [];
+  const scan = number("scan", report.opensAt || null);
   const [x, y, reach] = list("view").map(Number);
   const [kind, ...rest] = list("pick");
   const [model, id, pickX, pickY] = rest.map(Number);
   const hasPick = report.models[model] && isFinite(id + pickX + pickY);
   return {
     recording: chosen,
-    position: fields.has("scan") ? nearest(numbers, number("scan", 0)) : firstScored(chosen),
+    position: scan === null ? firstScored(chosen) : nearest(numbers, scan),
     threshold: nearest(report.thresholds, number("threshold", report.thresholds[report.threshold])),
     speed: SPEEDS[nearest(SPEEDS, number("speed", 1))],
     isPlaying: false,
