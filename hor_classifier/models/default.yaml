@@ -64,13 +64,18 @@
         acceleration: 0.6
         rest_acceleration: 0.15
         persistence: 4.0
+        first_speed: 0.9
         noise: 0.06
         noise_per_metre: 0.008
-        leg_noise: 0.12
-        detection_gain: 4.0
+        leg_noise: 0.08
+        stride_noise: 0.12
+        lasting_error: 0.5
+        detection_gain: 3.5
         part_gain: 1.5
         looks_gain: 0.6
+        change_cost: 0.8
         span_cost: 5.0
+        size_cost: 1.5
         static_cost: 5.0
         leaving_cost: 2.0
         overlap_cost: 15.0
@@ -81,34 +86,28 @@
         max_unseen: 1.5
         min_log_odds: -2.0
         elbow_room: 0.5
+        twin_gain: 1.0
         return_gain: 4.0
         weights:
-          constant: 0.029
-          now: 0.162
-          recent: 0.445
-          lasting: 0.422
-          new: -1.08
-          walked: 2.239
-          looks_walking: -0.011
-          held: 0.026
-          gait: -0.761
-          rigid: -0.707
-          swing: 0.461
-          static: -1.145
-          walker_static: -2.335
-          flicker: -2.911
-          crowding: -1.922
-          unseen: -4.707
-          missed: -2.052
-          lifetime: -0.178
-          speed: 0.651
-          distance: 0.019
-          span: -0.506
-          paired: 0.657
-          age: 0.108
-          travel: -0.057
-          grounded: -0.33
-          fit: -2.941
+          constant: 0.24
+          now: 0.16
+          recent: 0.21
+          lifelong: 0.39
+          new: -1.14
+          paired: 1.11
+          apart: -1.39
+          walked: 1.7
+          held: 0.34
+          rigid: -3.13
+          swing: 1.92
+          appeared: 1.04
+          swaying: 1.48
+          static: -0.55
+          strayed: -1.22
+          jitter: -3.39
+          flicker: -6.97
+          crowding: -0.51
+          lost: -9.79
       training:
         version: "1.0.0"
         inputs: [
@@ -252,4 +251,4 @@
           -0.3041, -0.1778, -0.1661, -0.1301, -0.0591, 0.2333, 0.2968, 0.3072,  # beside_free
           0.2909, 0.5241, 0.3665, 0.1227, 0.0538, 0.2318, -0.263, -1.3268,  # carried
           ]
-      end_of_model_4e585ba0: true
+      end_of_model_da1678e5: true

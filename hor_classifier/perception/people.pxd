@@ -5,18 +5,20 @@ from hor_classifier.perception cimport geometry
 from hor_classifier.perception.leg_pairing cimport Body, LegPairing, Part
 from hor_classifier.perception.map_prior cimport Occupancy
 from hor_classifier.perception.pose cimport Pose
+from hor_classifier.perception.tracking.timeline cimport Timeline
 from hor_classifier.perception.tracking.track cimport Track
 from hor_classifier.perception.tracking.tracker cimport Tracker
 
 cdef double USUAL_WIDTH, WIDEST_PART, SURELY_CARRIED, WIDEST_POST, UNTRACKED_VARIANCE
-cdef double LEAST_EXISTENCE, UNKNOWN
+cdef double LEAST_EXISTENCE, MAPPING_PERIOD, UNKNOWN
 cdef Py_ssize_t X, Y, LOG_ODDS, ID, VX, VY, VARIANCE, VELOCITY_VARIANCE, AGE, UNSEEN, YAW
 cdef Py_ssize_t FIRST_CUE, ID_MASK
 
 @cython.final
 cdef class Scene:
     cdef Tracker _tracker
-    cdef object _timeline, _ground
+    cdef Timeline _timeline
+    cdef object _ground
     cdef double _max_unseen
 
     @cython.locals(part=Part, frame=Pose, viewpoint=Pose)

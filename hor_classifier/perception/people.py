@@ -16,8 +16,9 @@ from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import PerScanner
 from hor_classifier.perception.scored import COLUMNS, People
 from hor_classifier.perception.settings import Grouping, RobotSettings
-from hor_classifier.perception.tracking.frames import Ground, Timeline
+from hor_classifier.perception.tracking.frames import Ground
 from hor_classifier.perception.tracking.settings import Tracking
+from hor_classifier.perception.tracking.timeline import Timeline
 from hor_classifier.perception.tracking.tracker import Tracker
 
 PEOPLE_FEATURES = ("width", "carried")  # read here, where the model has them
@@ -27,7 +28,7 @@ WIDEST_PART = 1.0  # m: anything wider is left out, unless it is likely enough t
 SURELY_CARRIED, WIDEST_POST = 1.0, 0.2  # m
 UNTRACKED_VARIANCE = 0.08**2  # m²
 LEAST_EXISTENCE = 0.05  # of a track that is published
-MAPPING_PERIOD = 0.19  # s between the scans of one scanner that go into the static map
+MAPPING_PERIOD = 0.28  # s between the scans of one scanner that go into the static map
 ID_MASK = 2**31 - 1
 UNKNOWN = float("nan")
 
@@ -66,7 +67,7 @@ class PeopleFinder:
                 part.position = pose.apply_one(part.position)
                 if occupancy is not None:
                     part.log_odds -= self._map_trust * occupancy.nearness(part.position)
-        if self._scenes is None:
+        if self._scenes is None or not (seen.stamp_ns or seen.time_ns):
             return self._untracked(parts)
         scanner = seen.topic, seen.frame_id
         scene = self._scenes[scanner if pose is None else None]
@@ -88,7 +89,7 @@ class PeopleFinder:
             if carried > SURELY_CARRIED and width < WIDEST_POST and distance < self._robot_radius:
                 continue
             part = Part()
-            part.index, part.position, part.width = index, position[index], width
+            part.index, part.position, part.width = index, position[index], max(width, 0.0)
             part.log_odds, part.distance = scaled, distance
             part.bearing = geometry.bearing(part.position)
             descents += 1 if part.bearing < last_bearing else 0
@@ -128,18 +129,20 @@ class Scene:
     def follow(
         self, seen: Observation, scanner: Hashable, parts: list[Part], pose: Pose | None
     ) -> People:
-        timeline, ground = self._timeline, self._ground
+        tracker, timeline, ground = self._tracker, self._timeline, self._ground
         if not timeline.advance(seen, scanner):
-            self._tracker.reset()
+            tracker.reset()
             ground = self._ground = Ground()
         frame = ground.locate(seen, scanner, timeline.time, pose)
         for part in parts:
             part.position = frame.apply_one(part.position)
         viewpoint = frame if pose is None else frame.compose(pose)
-        self._tracker.update(parts, seen.image, viewpoint, timeline.step, ground.confidence)
+        tracker.move(ground.leader_pose, ground.confidence, timeline.step)
+        tracker.update(parts, seen.image, viewpoint, timeline.step)
         unmapped = timeline.take_period(MAPPING_PERIOD)
         if unmapped:
-            self._tracker.remember(parts, seen.image, viewpoint, unmapped)
+            tracker.static_map.begin(unmapped)
+            tracker.static_map.write(parts, seen.image, viewpoint, tracker.walking_parts())
         people = self._report(frame.inverse(), max(-timeline.step, 0.0), ground.velocity_variance)
         if timeline.notices:
             people.notices = timeline.notices
@@ -161,13 +164,13 @@ class Scene:
             table[row, X], table[row, Y] = position.real, position.imag
             table[row, VX], table[row, VY] = velocity.real, velocity.imag
             table[row, LOG_ODDS], table[row, ID] = track.log_odds(), track.id & ID_MASK
-            table[row, VARIANCE] = state.variance
+            table[row, VARIANCE] = state.total_variance()
             table[row, VELOCITY_VARIANCE] = state.velocity_variance + own_velocity_variance
             table[row, AGE], table[row, UNSEEN] = track.age, track.unseen
             table[row, YAW] = UNKNOWN
             if track.heading != 0:
                 table[row, YAW] = geometry.bearing(to_output.rotate_one(track.heading))
-            track.describe(card)
+            track.evidence.describe(track.unseen, card)
             card.copy_to(table, row, FIRST_CUE)
             members.append([] if track.body is None else track.body.members())
         return People(array, members, card.names, card.weights)

@@ -76,7 +76,7 @@ class RobotSettings(Settings):
         0.8, "Metres from the scanner within which a post may be part of the robot.", (0.0, 10.0)
     )
     map_trust: float = setting(
-        3.5, "Log-odds against a segment that lies on an obstacle of the map.", (0.0, 100.0)
+        6.0, "Log-odds against a segment that lies on an obstacle of the map.", (0.0, 100.0)
     )
     memory: float = setting(
         6.0, "Seconds for which someone out of sight keeps their id.", (0.0, 60.0)

@@ -2,6 +2,7 @@
 
 import cmath
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pytest
@@ -37,21 +38,32 @@ class Shot:
 
 @dataclass
 class Stage:
-    """Actors are functions from time to position; the robot's gives a Pose."""
+    """Actors are functions from time to position; the robot's gives a Pose, `moving` edges."""
 
     seed: int
     model: Model
     scanner: Scanner = field(default_factory=Scanner)
     height: float = 0.3
+    body: object = field(default_factory=lambda: partial(Body, skirts=0))
 
-    def scans(self, seconds, actors=(), edges=ROOM, robot=None, fixtures=NOTHING, pushed=NOTHING):
+    def scans(
+        self,
+        seconds,
+        actors=(),
+        edges=ROOM,
+        robot=None,
+        fixtures=NOTHING,
+        pushed=NOTHING,
+        moving=None,
+    ):
         rng = np.random.default_rng(self.seed)
-        bodies = [Body(rng, self.height, skirts=0) for _ in actors]
+        bodies = [self.body(rng, self.height) for _ in actors]
         # Someone who never moves faces the scanner, so that both legs are in view.
         headings = [cmath.phase(-(actor(0) or 1)) for actor in actors]
         robot, dt = robot or (lambda _: Pose()), 1 / self.scanner.rate
         for time in np.arange(0, seconds, dt).tolist():
-            parts, places = [edges], [actor(time) for actor in actors]
+            parts = [edges, moving(time) if moving else NOTHING]
+            places = [actor(time) for actor in actors]
             for index, (actor, body, place) in enumerate(zip(actors, bodies, places, strict=True)):
                 if place is not None:
                     step = (actor(time + dt) or place) - place

@@ -2,103 +2,117 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import partial
 from itertools import dropwhile, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from hor_classifier.arrays import Floats, Mask
+from hor_classifier.classifiers.newton import fit_weights
+from hor_classifier.classifiers.training_set import binary_training_set
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
-from hor_classifier.perception.observation import Observation
-from hor_classifier.perception.people import PEOPLE_FEATURES, PeopleFinder
-from hor_classifier.perception.settings import BodyWeights, Grouping, RobotSettings
-from hor_classifier.perception.tracking.settings import Tracking, TrackWeights
+from hor_classifier.perception.scored import People
+from hor_classifier.perception.settings import BodyWeights
+from hor_classifier.perception.tracking.settings import TrackWeights
 from hor_classifier.recordings import Frame
 from hor_classifier.recordings.playback import detect
 
-MAX_SCANS = 3000  # of one recording: ample for a few dozen weights
-STIFFNESS = 30.0  # holds the weights near their start where examples are few
-REAL_SHARE = 0.3  # of the weight of all candidates, where some are simulated
+MAX_SCANS, EVERY = 3000, 2  # of one recording: ample for twenty weights
+STIFFNESS = 5.0  # holds the weights near their start where examples are few
+# Shares of the weight beside simulated candidates. Without real backgrounds, the score would take
+# real clutter for people.
+REAL_SHARES = {"labelled": 0.15, "background": 0.15}
+MAX_REAL_WEIGHT = 10.0  # of one real candidate, against one simulated
+LOOK_ALIKE_WEIGHT = 0.6  # simulated places hold more look-alikes than real ones do
 
 Weights = TypeVar("Weights", BodyWeights, TrackWeights)
-
-
-class _Step(NamedTuple):
-    frame: Frame  # the labels, without the ranges
-    seen: Observation
-    log_odds: Floats
-    is_real: bool
 
 
 class _Candidates(NamedTuple):
     cues: Floats
     is_person: Mask
-    is_real: Mask
+    weights: Floats
+    kind: str  # simulated, or one of REAL_SHARES
 
 
-def fit_people_stages(model: Model, streams: Iterable[Stream]) -> Model:
+def fit_people_stages(model: Model, streams: Sequence[Stream], jobs: int = 1) -> Model:
     """Refit the weights of the model's grouping, and then of its tracking if it has any."""
     grouping, tracking = model.grouping, model.tracking
     assert grouping, "only a model that groups segments has people"
-    sequences = [_score_segments(model, stream) for stream in streams]
-    weights = _fit(_replay(grouping, None, sequences), grouping.weights)
-    grouping = replace(grouping, weights=weights)
+
+    def refit(trial: Model, start: Weights) -> Weights:
+        tasks = [partial(_candidates, trial, stream) for stream in streams]
+        return _fit([each for each in run_all(tasks, jobs, "scoring people") if each], start)
+
+    weights = refit(replace(model, tracking=None), grouping.weights)
+    model = replace(model, grouping=replace(grouping, weights=weights))
     if tracking:
-        candidates = _replay(grouping, tracking, sequences)
-        tracking = replace(tracking, weights=_fit(candidates, tracking.weights))
-    return replace(model, grouping=grouping, tracking=tracking)
+        model = replace(model, tracking=replace(tracking, weights=refit(model, tracking.weights)))
+    return model
 
 
-def _score_segments(model: Model, stream: Stream) -> list[_Step]:
-    """Keep only what the people stages read, so that they can be replayed cheaply."""
-    detector = Detector(replace(model, grouping=None, tracking=None))
-    names = tuple(name for name in PEOPLE_FEATURES if name in model.feature_names)
-    played = dropwhile(lambda step: step[1].labels is None, stream.play(partial(detect, detector)))
-    steps = []
-    for _, frame, result in islice(played, MAX_SCANS):
-        seen = result.observation.select(names)
-        is_real = frame.person_beams is None
-        frame = replace(frame, scan=seen, person_beams=None)
-        steps.append(_Step(frame, seen, result.segments.log_odds, is_real))
-    return steps
+def _candidates(model: Model, stream: Stream) -> _Candidates | None:
+    played = stream.play(partial(detect, Detector(model)))
+    labelled = dropwhile(lambda step: step[1].labels is None, played)
+    rows, kind = [], "background" if stream.background else "labelled"
+    for _, frame, result in islice(labelled, 0, MAX_SCANS, EVERY):
+        people = result.people
+        if frame.person_beams is not None:
+            kind = "simulated"
+        if frame.labels is not None and len(people) and len(people.cue_names) == _cue_count(model):
+            rows.append(_judged(people, frame))
+    if not rows:
+        return None
+    cues, is_person, weights = map(np.concatenate, zip(*rows, strict=True))
+    return _Candidates(cues, is_person, weights, kind)
 
 
-def _replay(
-    grouping: Grouping, tracking: Tracking | None, sequences: Sequence[Sequence[_Step]]
-) -> _Candidates:
-    rows: list[NDArray[Any]] = [np.zeros((0, 2 + len(astuple((tracking or grouping).weights))))]
-    for steps in filter(None, sequences):
-        finder = PeopleFinder(steps[0].seen.names, grouping, tracking, RobotSettings())
-        for frame, seen, log_odds, is_real in steps:
-            people = finder.find(seen, log_odds, None, None)
-            if frame.labels is not None and len(people):
-                counted, hit, *_ = match_people(people.position, people.log_odds, frame)
-                rows.append(np.column_stack((hit, [is_real] * len(hit), people.cues))[counted])
-    table = np.concatenate(rows)
-    return _Candidates(table[:, 2:], table[:, 0] > 0, table[:, 1] > 0)
+def _cue_count(model: Model) -> int:
+    """A scan without a time is not tracked, and so has other cues."""
+    stage = model.tracking or model.grouping
+    return len(astuple(stage.weights)) if stage else 0
 
 
-def _fit(candidates: _Candidates, start: Weights) -> Weights:
-    """Logistic regression, drawn towards `start`."""
-    cues, truth, is_real = candidates
-    weights, first = np.ones(len(truth)), np.array(astuple(start))
-    if is_real.any() and not is_real.all():
-        weights[is_real] = REAL_SHARE / (1 - REAL_SHARE) * (~is_real).sum() / is_real.sum()
+def _judged(people: People, frame: Frame) -> tuple[Floats, Mask, Floats]:
+    counted, hit, _, _ = match_people(people.position, people.log_odds, frame)
+    if "lost" in people.cue_names:
+        # Whether someone hidden is still there is a matter of existence, and not of the score.
+        counted &= people.cues[:, people.cue_names.index("lost")] >= people.unseen / 2
+    weights = np.where(hit | (frame.person_beams is None), 1.0, LOOK_ALIKE_WEIGHT)
+    return people.cues[counted], hit[counted], weights[counted]
 
-    def loss_and_gradient(fitted: Floats) -> tuple[float, Floats]:
-        log_odds, change = cues @ fitted, fitted - first
-        loss = weights @ (np.logaddexp(0, log_odds) - truth * log_odds)
-        gradient = (weights * (expit(log_odds) - truth)) @ cues
-        return float(loss + STIFFNESS * change @ change / 2), gradient + STIFFNESS * change
 
-    fitted = minimize(loss_and_gradient, first, jac=True, method="L-BFGS-B", tol=1e-12).x
-    return type(start)(*fitted.round(3).tolist())
+def _fit(parts: Sequence[_Candidates], start: Weights) -> Weights:
+    """Logistic regression for a change to `start`. The first cue is the constant."""
+    if not parts:
+        return start
+    cues = np.concatenate([part.cues for part in parts])
+    is_person = np.concatenate([part.is_person for part in parts])
+    if is_person.all() or not is_person.any():
+        return start
+    weights, first = _balanced(parts), np.array(astuple(start))
+    rows = binary_training_set(cues[:, 1:], weights * is_person, weights * ~is_person, cues @ first)
+    constant, change = fit_weights(rows, np.asarray, np.full(len(first) - 1, STIFFNESS))
+    return type(start)(*(first + np.append(constant, change)).round(3).tolist())
+
+
+def _balanced(parts: Sequence[_Candidates]) -> Floats:
+    """The candidates' weights, with each kind of real recording held to its share."""
+    totals: Counter[str] = Counter()
+    for part in parts:
+        totals[part.kind] += part.weights.sum()
+    whole = totals["simulated"] / (1 - sum(REAL_SHARES.get(kind, 0) for kind in totals))
+    factors = {
+        kind: min(share * whole / totals[kind], MAX_REAL_WEIGHT)
+        for kind, share in REAL_SHARES.items()
+        if whole and totals[kind]
+    }
+    return np.concatenate([part.weights * factors.get(part.kind, 1.0) for part in parts])

@@ -38,13 +38,15 @@ from hor_classifier.learning.training.trained import Method, Trained
 from hor_classifier.learning.training.verdict import HeldOut, Verdict, judge
 from hor_classifier.model import Model
 from hor_classifier.perception.features.motion import MOTION_FEATURES
-from hor_classifier.perception.settings import Grouping, Segmentation
+from hor_classifier.perception.settings import Grouping
 from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.recordings import Recording
 
 # Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
 LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
 MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
+# Tracks need longer scenes than segments do, and so get these shares of their number.
+TRACK_SECONDS, TRACK_CLIPS, TRACK_ROOMS = 20.0, 0.1, 0.5
 TEST_CLIPS = 16  # of held-out scans that get simulated people
 
 
@@ -91,11 +93,11 @@ def train(
 
 
 def simulate(
-    streams: Sequence[Stream], seed: int, jobs: int, clips: int, rooms: int
+    streams: Sequence[Stream], seed: int, jobs: int, clips: int, rooms: int, seconds: float = 0.0
 ) -> list[Stream]:
     """Simulated people, in `clips` of the backgrounds among `streams` and in simulated `rooms`."""
     backgrounds = [stream.labelled_frames for stream in streams if stream.background]
-    sequences = simulated_sequences(backgrounds, seed, clips, rooms)
+    sequences = simulated_sequences(backgrounds, seed, clips, rooms, seconds)
     names = ["clip"] * (len(sequences) - rooms) + ["room"] * rooms
     tasks = [Stream(name, frames).in_memory for name, frames in zip(names, sequences, strict=True)]
     scenes = run_all(tasks, jobs, "simulating")
@@ -143,9 +145,7 @@ def _fit(
     labelled_sources = [source for source in real.examples.sources if source.labels]
     model, trial = fit_model(examples, options, labelled_sources)
     if real.streams:
-        # The scenes hold the backgrounds already; counting those twice would make people rare.
-        labelled = [stream for stream in real.streams if not (scenes and stream.background)]
-        model = add_people_stages(model, real.segmentation, [*labelled, *scenes])
+        model = _add_people_stages(model, real, scenes, options)
 
     settings, features = format_settings(trial.settings), len(examples.names)
     tried = len(candidates(options, features))
@@ -158,13 +158,17 @@ def _fit(
     )
 
 
-def add_people_stages(
-    model: Model, segmentation: Segmentation | None, streams: Sequence[Stream]
+def _add_people_stages(
+    model: Model, real: Dataset, scenes: Sequence[Stream], options: TrainingOptions
 ) -> Model:
     """Group segments into people and calibrate those. A model that uses motion also tracks."""
     tracking = Tracking() if set(model.feature_names) & set(MOTION_FEATURES) else None
-    model = replace(model, segmentation=segmentation, grouping=Grouping(), tracking=tracking)
-    return fit_people_stages(model, streams)
+    model = replace(model, segmentation=real.segmentation, grouping=Grouping(), tracking=tracking)
+    if tracking and scenes:
+        clips, rooms = options.scenes or (CLIPS, ROOMS)
+        amounts = round(clips * TRACK_CLIPS), round(rooms * TRACK_ROOMS), TRACK_SECONDS
+        scenes = simulate(real.streams, options.seed + 2, options.jobs, *amounts)
+    return fit_people_stages(model, [*real.streams, *scenes], options.jobs)
 
 
 def _check(inputs: Sequence[Input], options: TrainingOptions) -> None:

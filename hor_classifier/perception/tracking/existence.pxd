@@ -5,7 +5,11 @@ from hor_classifier.perception cimport geometry
 from hor_classifier.perception.range_image cimport RangeImage
 
 cdef Py_ssize_t PROBES
-cdef double HALF_BODY, LOOK
+cdef double HALF_BODY, LOOK, UNKNOWN_SHADOW
+
+@cython.final
+cdef class View:
+    cdef public double visibility, hidden, empty
 
 @cython.final
 cdef class Existence:
@@ -13,5 +17,6 @@ cdef class Existence:
 
     cpdef double predicted(self, double existence, double dt)
     cpdef double after_a_miss(self, double existence, double visibility, double dt)
+    cdef expose(self, View view, double share)
     @cython.locals(distance=double, step=double)
-    cpdef double visibility(self, RangeImage image, double complex place, double spread)
+    cpdef View look(self, RangeImage image, double complex place, double spread)

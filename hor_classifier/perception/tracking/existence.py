@@ -10,6 +10,16 @@ PROBES = 4  # beams looked at to either side of a place
 HALF_BODY = 0.25  # m: a return this near to a place may be the person, merged with something else
 # The chances of being seen are for one look. A faster scanner takes the same look several times.
 LOOK = 0.1  # s
+UNKNOWN_SHADOW = 0.5  # the chance of being hidden, where features come without their scan
+
+
+class View:
+    """How a place lies in a scan: the chance of seeing someone there, and the shares of it that
+    are hidden and that are seen to be empty. The rest is silent or out of view.
+    """
+
+    def __init__(self) -> None:
+        self.visibility = self.hidden = self.empty = 0.0
 
 
 class Existence:
@@ -25,21 +35,32 @@ class Existence:
         missed = existence * math.pow(1 - visibility, min(dt / LOOK, 1.0))
         return missed / (missed + 1 - existence)
 
-    def visibility(self, image: RangeImage | None, place: complex, spread: float) -> float:
-        """The chance of seeing someone within `spread` of a place in the scanner's frame."""
+    def expose(self, view: View, share: float) -> None:
+        """Take a share of a place to be in the open, whatever the beams say."""
+        view.visibility = max(view.visibility, share * self._in_the_open)
+
+    def look(self, image: RangeImage | None, place: complex, spread: float) -> View:
+        """At all within `spread` of a place in the scanner's frame."""
+        view = View()
         if image is None:
-            return self._in_silence
+            view.visibility, view.hidden = self._in_silence, UNKNOWN_SHADOW
+            return view
         distance, middle = abs(place), geometry.bearing(place)
         step = (HALF_BODY + spread) / (distance + HALF_BODY) / PROBES
         share = 1.0 / (2 * PROBES + 1)
-        chance = shadow = 0.0
+        chance = outside = 0.0
         for probe in range(-PROBES, PROBES + 1):
             measured = image.range_at(middle + probe * step)
-            if measured < 0 or 0 < measured < distance - HALF_BODY:
-                shadow += share
+            if measured < 0:
+                outside += share
             elif measured > distance + HALF_BODY:
                 chance += share * self._in_the_open
+                view.empty += share
+            elif 0 < measured < distance - HALF_BODY:
+                view.hidden += share
             else:
                 chance += share * self._in_silence
         # Whoever is missed beside a shadow is most likely in it, and stays there.
-        return chance * (1 - shadow) ** 2
+        view.visibility = chance * (1 - view.hidden - outside) ** 2
+        view.hidden = min(2 * view.hidden, 1 - outside)
+        return view

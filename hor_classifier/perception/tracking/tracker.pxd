@@ -5,15 +5,18 @@ from hor_classifier.perception cimport geometry
 from hor_classifier.perception.leg_pairing cimport Body, LegPairing, Part, Scorecard
 from hor_classifier.perception.pose cimport Pose
 from hor_classifier.perception.range_image cimport RangeImage
-from hor_classifier.perception.tracking cimport association, kalman
-from hor_classifier.perception.tracking.association cimport Association, Claim
+from hor_classifier.perception.tracking cimport kalman
+from hor_classifier.perception.tracking.association cimport Association
+from hor_classifier.perception.tracking.evidence cimport Evidence, Footing
 from hor_classifier.perception.tracking.existence cimport Existence
 from hor_classifier.perception.tracking.kalman cimport KalmanFilter, Noise
+from hor_classifier.perception.tracking.likelihood cimport Claim, Likelihood
 from hor_classifier.perception.tracking.static_map cimport StaticMap
 from hor_classifier.perception.tracking.track cimport Track
 
-cdef double SHORTEST_STEP, FIRST_STEP, HOPELESS, FORGOTTEN, BRIEFLY, FRAGMENT, CLAIMED, WALKER
-cdef double MAPPING_STEP, MAPPING_REACH, OVERLAP
+cdef double SHORTEST_STEP, FIRST_STEP, FIRST_JUMP, NUDGED, MAP_BEGUN, MAP_FILLED, GROUNDED
+cdef double FRAGMENT, WALKER, JUST_MISSED, HALF_STANCE, HALF_STRIDE, HYSTERESIS, HOPELESS
+cdef double OVERLOOKED, FORGOTTEN, BRIEFLY
 
 @cython.final
 cdef class Tracker:
@@ -24,31 +27,40 @@ cdef class Tracker:
     cdef Noise _noise
     cdef Association _association
     cdef Existence _existence
+    cdef Footing _footing
+    cdef Pose _parking_place
     cdef object _ids
-    cdef double _memory, _min_log_odds, _return_gain, _elbow_room
+    cdef double _memory, _min_log_odds, _elbow_room, _twin_gain, _return_gain, _parked_for
 
     cpdef reset(self)
     @cython.locals(step=double)
-    cpdef update(self, list parts, RangeImage image, Pose scanner, double dt, double grounded)
+    cpdef update(self, list parts, RangeImage image, Pose scanner, double dt)
+    @cython.locals(shift=double)
+    cpdef move(self, Pose robot, double confidence, double dt)
+    @cython.locals(track=Track, parts=list)
+    cpdef list walking_parts(self)
     @cython.locals(track=Track)
     cdef _predict(self, double dt, double step)
     @cython.locals(claim=Claim, track=Track, part=Part)
-    cdef _correct(self, list parts, double lateness, double grounded)
+    cdef _correct(self, list parts, double lateness)
+    @cython.locals(other=Track, to_likelier=double)
+    cdef _see(self, Track track, Body body, double jump, double dt)
+    @cython.locals(missed=Track, seen=Track)
+    cdef _merge_twins(self)
+    cdef bint _are_twins(self, Track track, Track other)
     @cython.locals(track=Track)
     cdef _account_for_misses(self, RangeImage image, Pose from_ground, double dt)
     @cython.locals(body=Body, part=Part)
-    cdef _start_tracks(self, list parts, double grounded)
-    @cython.locals(other=Track, nearest=double)
-    cdef double _to_likelier(self, double complex place, double score)
+    cdef _start_tracks(self, list parts)
     @cython.locals(other=Track, nearest=double)
     cdef double _to_seen(self, double complex place)
     @cython.locals(track=Track)
     cdef _judge(self)
-    @cython.locals(lost=Track, best=Track, most=double)
+    @cython.locals(lost=Track, best=Track, most=double, is_missing=bint)
     cdef _recognise(self, Track newcomer)
+    @cython.locals(track=Track)
+    cdef _prune(self)
+    @cython.locals(looks=double)
     cdef bint _is_worth_keeping(self, Track track)
-    @cython.locals(track=Track, part=Part, claimed=list, last="double complex")
-    @cython.locals(point="double complex", gap="double complex")
-    cpdef remember(self, list parts, RangeImage image, Pose scanner, double dt)
-    @cython.locals(part=Part)
-    cdef inline _mark(self, double complex point, list claimed)
+
+cdef double _same_place(KalmanFilter one, KalmanFilter two, double slack)

@@ -1,0 +1,144 @@
+"""What a track has been like: the cues from which its score is summed.
+
+Its *looks* are the log-odds of its body in one scan. Moving adds much to them, and standing takes
+away little, so that someone who stops stays a person.
+"""
+
+import math
+
+from hor_classifier.perception import geometry
+from hor_classifier.perception.leg_pairing import Body, Scorecard
+from hor_classifier.perception.tracking.existence import View
+
+RECENT, LASTING, LIFELONG = 0.4, 2.5, 15.0  # s over which cues are averaged
+LAST_STEPS, MANY_STEPS = 0.4, 4.0  # m of walking, likewise
+LONGEST_SIGHTING = 0.3  # s: the most that one scan counts for, however long since the last
+LEAST_LOOKS, MOST_LOOKS = -6.0, 8.0  # beyond these, all sightings look alike
+STEP = 0.25  # m: moving this far from the last footprint is a step, and less is swaying
+FEW_STEPS = 0.8  # m of walking after which it is mostly believed
+CRAWL = 0.175  # m/s that noise alone can give
+FULL_SWING = 0.03  # m by which swinging legs change a body's spread
+LEAST_GAIT = 0.35  # of a full swing: walkers show more than this, and wheeled things less
+STANCE_GAP, WIDE_GAP = 0.15, 0.35  # m between the legs of someone who stands, usually and at most
+QUICK, SLOW, FULL_SWAY = 0.3, 1.5, 0.04  # s, s, m: sway is the gap between two running means
+WIDEST_JUMP = 0.5  # m
+CLOSE = 0.8  # m between the centres of two people
+
+
+class Mean:
+    """A running mean that forgets after `span` of weight, and starts as a plain one."""
+
+    def __init__(self, span: float) -> None:
+        self._span = span
+        self.value = self.weight = 0.0
+
+    def add(self, value: float, weight: float) -> None:
+        if weight > 0:
+            self.weight = min(self.weight, self._span) + weight
+            self.value += (value - self.value) * weight / self.weight
+
+
+class Footing:
+    """How well motion can be judged: 0 to 1, that the robot's own is known, and that it is nil."""
+
+    def __init__(self) -> None:
+        self.grounded = self.parked = 0.0
+
+
+class Evidence:
+    def __init__(self, position: complex, footing: Footing) -> None:
+        self._footing = footing
+        self._footprint = self._quick = self._slow = position
+        self.walked = 0.0  # 0 for what has stayed in place, rising to 1 within a few steps
+        self._now = self._travel = self._hidden = self._overlooked = 0.0
+        self.recent, self.lifelong, self.lead = Mean(RECENT), Mean(LIFELONG), Mean(RECENT)
+        self.span, self._spread, self.swing = Mean(LASTING), Mean(RECENT), Mean(LASTING)
+        self._paired, self._apart, self.staticness = Mean(LASTING), Mean(LASTING), Mean(LASTING)
+        self._jitter, self._flicker, self._crowding = Mean(LASTING), Mean(LASTING), Mean(LASTING)
+        self._arrival, self._gait, self._sway = Mean(LAST_STEPS), Mean(MANY_STEPS), Mean(LASTING)
+
+    def add_sighting(self, body: Body, position: complex, speed: float, dt: float) -> None:
+        """Take the body that a track owns, with the track's position and speed after seeing it."""
+        dt, lead = min(dt, LONGEST_SIGHTING), body.parts[0]
+        self._now = geometry.clip(body.log_odds, LEAST_LOOKS, MOST_LOOKS)
+        self.recent.add(self._now, dt)
+        self.lifelong.add(self._now, dt)
+        self.lead.add(lead.log_odds, dt)
+        self._flicker.add(1.0, min(self._overlooked, RECENT))
+        self._flicker.add(0.0, dt)
+        self._hidden = self._overlooked = 0.0
+
+        staticness, solid = 1.0, 0.0
+        for part in body.parts:
+            staticness = min(staticness, part.staticness)
+            solid += part.width
+        spread = _spread(body)
+        swing = geometry.ramp(abs(spread - self._spread.value), 0, FULL_SWING)
+        if not self._spread.weight:
+            swing = 0.0
+        self.staticness.add(staticness, dt)
+        self.span.add(body.span, dt)
+        self._spread.add(spread, dt)
+        self.swing.add(swing, dt)
+        self._paired.add(1.0 if len(body.parts) > 1 else 0.0, dt)
+        self._apart.add(geometry.ramp(body.span - solid, STANCE_GAP, WIDE_GAP), dt)
+
+        # The end of a shadow travels along a wall, so only free floor counts as covered.
+        covered = max(speed - CRAWL, 0.0) * dt * (1 - staticness)
+        self._arrival.add(self._now, covered)
+        self._gait.add(swing, covered)
+        step = abs(position - self._footprint)
+        if step > STEP:
+            self._footprint = position
+            self._travel += min(step, 2 * STEP) * self._footing.grounded * (1 - staticness)
+            self.walked = 1 - math.exp(-self._travel / FEW_STEPS)
+        self._quick += (body.position - self._quick) * (dt / (dt + QUICK))
+        self._slow += (body.position - self._slow) * (dt / (dt + SLOW))
+        self._sway.add(geometry.ramp(abs(self._quick - self._slow), 0, FULL_SWAY), dt)
+
+    def add_context(self, jump: float, to_likelier: float, dt: float) -> None:
+        """How far a sighting lay from where it was expected, and from a likelier person."""
+        self._jitter.add(min(jump, WIDEST_JUMP), min(dt, LONGEST_SIGHTING))
+        self._crowding.add(geometry.ramp(to_likelier, CLOSE, 0), min(dt, LONGEST_SIGHTING))
+
+    def add_miss(self, view: View, dt: float) -> None:
+        self._overlooked += dt * view.visibility * view.empty
+        self._hidden += dt * view.hidden
+
+    def describe(self, unseen: float, card: Scorecard) -> None:
+        """Write the cues of TrackWeights, for a track last seen `unseen` seconds ago."""
+        walked, staticness = self.walked, self.staticness.value
+        watched = self._footing.parked * (1 - walked)
+        card.start()
+        card.add(1.0)
+        card.add(self._now)
+        card.add(self.recent.value)
+        card.add(self.lifelong.value)
+        card.add(math.exp(-self.lifelong.weight / RECENT))
+        card.add(self._paired.value)
+        card.add(self._apart.value * (1 - walked))
+        card.add(walked)
+        # Whoever comes to rest looks human at that moment, as the spot was free just before.
+        card.add(walked * max(self._arrival.value - self.recent.value, 0.0))
+        card.add(walked * geometry.ramp(self._gait.value, LEAST_GAIT, 0))
+        # Swinging legs show a walker even where the robot's own motion is unknown.
+        card.add(self.swing.value * (1 - self._footing.grounded))
+        card.add(watched * (1 - staticness))
+        card.add(watched * self._sway.value)
+        card.add(staticness)
+        card.add(staticness * walked)
+        card.add(self._jitter.value)
+        card.add(self._flicker.value)
+        card.add(self._crowding.value)
+        card.add(unseen - self._hidden)
+
+
+def _spread(body: Body) -> float:
+    """The root mean square distance of a body's outline from its middle. Scraps hardly count."""
+    length, first, second = 1e-9, 0j, 0.0
+    for part in body.parts:
+        offset = part.position - body.position
+        length += part.width
+        first += offset * part.width
+        second += (abs(offset) ** 2 + part.width**2 / 12) * part.width
+    return math.sqrt(max(second / length - (abs(first) / length) ** 2, 0.0))
