@@ -17,11 +17,11 @@ from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples, thin
 from hor_classifier.learning.dataset.folds import make_folds
 from hor_classifier.learning.dataset.loading import load_dataset
-from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_outcomes
+from hor_classifier.learning.evaluation.evaluator import evaluate_outcomes
 from hor_classifier.learning.evaluation.metrics import class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome
 from hor_classifier.learning.evaluation.summary import TITLES
-from hor_classifier.learning.options import TrainingOptions
+from hor_classifier.learning.options import EvaluationOptions, TrainingOptions
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.learning.text import Section, format_cell, paragraphs
 from hor_classifier.learning.training.fitting import fit_model, positive_class

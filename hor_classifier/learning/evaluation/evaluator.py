@@ -15,7 +15,7 @@ from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.extraction import row_limit, table_examples
 from hor_classifier.learning.dataset.loading import split_inputs
-from hor_classifier.learning.dataset.streams import Input, Stream
+from hor_classifier.learning.dataset.streams import Input
 from hor_classifier.learning.evaluation.metrics import Verdicts, class_log_loss, confusion, score
 from hor_classifier.learning.evaluation.replay import Outcome, replay
 from hor_classifier.learning.evaluation.summary import summarize
@@ -25,8 +25,6 @@ from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
 from hor_classifier.recordings import read_table
-
-__all__ = ["Evaluation", "EvaluationOptions", "evaluate", "evaluate_outcomes", "evaluate_streams"]
 
 _ROWS_AT_ONCE = 2000
 
@@ -119,13 +117,6 @@ def evaluate(
     if tables:
         parts = (table_examples(read_table(path), model.feature_names, limit) for path in tables)
         return evaluate_outcomes([Outcome(examples) for examples in parts], model, options)
-    return evaluate_streams(streams, model, options)
-
-
-def evaluate_streams(
-    streams: Sequence[Stream], model: Model, options: EvaluationOptions
-) -> Evaluation:
-    limit = row_limit(len(streams))
     tasks = [partial(replay, stream, model, options, limit) for stream in streams]
     return evaluate_outcomes(run_all(tasks, options.jobs, "evaluating"), model, options)
 

@@ -6,7 +6,6 @@ import pytest
 from hor_classifier import Model
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.evaluation import EvaluationOptions, SideBySide, evaluate
-from hor_classifier.learning.evaluation.evaluator import evaluate_streams
 from hor_classifier.learning.evaluation.metrics import Verdicts
 from hor_classifier.learning.training import TrainingOptions, train
 from hor_classifier.recordings import Recording
@@ -52,7 +51,7 @@ def test_the_margin_holds_the_truth_95_times_in_100_where_errors_come_in_runs(de
 
 def test_a_few_seconds_give_no_margin(people_bag):
     short = [Stream.of(Recording(people_bag)).excerpt(0, 80)]
-    both = SideBySide([evaluate_streams(short, Model.load(), EvaluationOptions())] * 2)
+    both = SideBySide([evaluate(short, Model.load(), EvaluationOptions())] * 2)
     assert np.isnan(both.differences[0]["f1"].margin)
     assert "too short" in both.summary()
 

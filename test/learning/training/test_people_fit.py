@@ -4,7 +4,7 @@ from functools import partial
 from hor_classifier import Model
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.dataset.synthetic import SCANS, simulated_sequences
-from hor_classifier.learning.evaluation.evaluator import EvaluationOptions, evaluate_streams
+from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
 from hor_classifier.learning.training.people_fit import fit_people_stages
 from hor_classifier.perception.settings import Grouping
 from hor_classifier.simulation.scenes import simulate
@@ -23,7 +23,7 @@ def test_people_are_recalibrated_where_segments_are_not():
     shipped = Model.load("single_scan")
     timid = replace(shipped, calibration=(1.0, -2.5), grouping=Grouping())
     before, after = (
-        evaluate_streams(rooms([8, 9]), model, EvaluationOptions()).scores("people")
+        evaluate(rooms([8, 9]), model, EvaluationOptions()).scores("people")
         for model in (timid, fit_people_stages(timid, rooms(range(6))))
     )
     assert after["calibration_error"] < before["calibration_error"] / 2
