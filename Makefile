@@ -3,8 +3,9 @@ PYTHON ?= python3
 # The public recordings, in train/ and validation/; docs/model-card.md says where from.
 DATA ?= $(HOR_CLASSIFIER_DATA)
 BIN := .venv/bin
-# With the tools that `make build` needs after an edit.
-PROJECT := -e . Cython setuptools
+# The build tools stay in .venv, so that only what has changed is ever compiled again.
+INSTALL_TOOLS := $(BIN)/pip install -q --upgrade Cython setuptools wheel
+INSTALL := $(BIN)/pip install -q --no-build-isolation -e
 
 export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
 # Set by the ROS wheels of one environment, it would stop those of .venv from loading.
@@ -64,15 +65,15 @@ accuracy: build
 .venv/installed: setup.py test/ros-wheels.txt
 	@echo "Installing into .venv and compiling, which takes some minutes the first time."
 	@if $(PYTHON) -c 'import rclpy' 2>/dev/null; then \
-		$(PYTHON) -m venv --system-site-packages .venv && $(BIN)/pip install -q $(PROJECT) \
+		$(PYTHON) -m venv --system-site-packages .venv && $(INSTALL_TOOLS) && $(INSTALL) . \
 			"numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)')"; \
 	else \
-		$(PYTHON) -m venv .venv && $(BIN)/pip install -q $(PROJECT) && { \
+		$(PYTHON) -m venv .venv && $(INSTALL_TOOLS) && $(INSTALL) . && { \
 			$(BIN)/pip install -q -r test/ros-wheels.txt \
 			|| echo "No ROS is sourced and its wheels did not install: going on without ROS."; }; \
 	fi
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[test,dev]'
+	$(INSTALL) '.[test,dev]'
 	@touch $@
