@@ -17,17 +17,16 @@ from hor_classifier.labelling.trails import Trail, Viewpoint, follow
 from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings.frames import Frame, Label
 
-MIN_WALK = 0.8  # m: more than swaying, or than a track slides along one piece of furniture
-STEP = 0.25  # m
-MAX_RATTLE = 0.1  # m by which a track on a part of the robot usually strays
 MIN_SIGHTINGS = 4
+MIN_WALK = 0.8  # m: more than swaying, or than a track slides along one piece of furniture
+STEP = 0.25  # m between footprints
+STEP_NOISE = 2.0  # of one footprint's log-odds: a walker's mean clears its standard error
+FAINT_LOG_ODDS = -2.0  # of someone far off, or only glimpsed; also of what is not followed at all
+STRAIGHTNESS = 0.85  # the share of a faint walker's path that must be progress
+# What keeps this well to its place by the scanner is part of the robot, unless it is that likely.
+MAX_RATTLE, ESCORT_LOG_ODDS = 0.1, 2.0  # m
 SAME_PERSON = 0.45  # m between what the two directions found
-UNSEEN_LOG_ODDS = -2.0  # what a direction counts for where it follows nothing
 LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
-WALKER_LOG_ODDS = 0.0
-STRAIGHTNESS = 0.7
-SURE_LOG_ODDS = 2.0
-FAINT_LOG_ODDS = -3.0  # as someone looks who is far off, or glimpsed between furniture
 
 
 class Gait(IntEnum):
@@ -57,9 +56,8 @@ class Labelling:
 
     def passers_by(self, number: int) -> list[complex]:
         """Where there is, or may be, someone who walks at some time."""
-        return [label.place for label in self.people.get(number, [])] + self.suspects.get(
-            number, []
-        )
+        people = [label.place for label in self.people.get(number, [])]
+        return people + self.suspects.get(number, [])
 
     def apply(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         """The recording's frames again, labelled, with a hole in the region for each doubt."""
@@ -74,7 +72,7 @@ class Labelling:
 def label_recording(
     frames: Iterable[Frame], name: str = "the recording", robot: RobotSettings | None = None
 ) -> Labelling:
-    """Whoever walks at any time is a person all along, if both directions agree on it."""
+    """Whoever walks at any time is a person all along, unless the other direction objects."""
     viewpoints, forwards, backwards = follow(frames, name, robot or RobotSettings())
     labelling = Labelling(viewpoints)
     there, back = _by_scan(forwards), _by_scan(backwards)
@@ -83,7 +81,7 @@ def label_recording(
         for group in _matched(there.get(number, []), back.get(number, [])):
             walking = [each for each in group if each.gait == Gait.WALKS]
             place = sum(each.place for each in walking or group) / len(walking or group)
-            log_odds = sum(each.log_odds for each in group) + UNSEEN_LOG_ODDS * (2 - len(group))
+            log_odds = sum(each.log_odds for each in group) + FAINT_LOG_ODDS * (2 - len(group))
             if len(walking) == 2 or (walking and log_odds > 0):
                 found.append((number, place, [each.trail for each in walking]))
             elif any(each.gait for each in group):
@@ -114,10 +112,10 @@ def _gait(trail: Trail) -> Gait:
         return Gait.STILL
     steps = _footprints(trail.ground, STEP * scale)
     log_odds = trail.log_odds[steps].mean()
-    if log_odds < SURE_LOG_ODDS and _rattle(trail.places[steps]) < MAX_RATTLE:
+    if log_odds < ESCORT_LOG_ODDS and _rattle(trail.places[steps]) < MAX_RATTLE:
         return Gait.STILL
-    if log_odds > WALKER_LOG_ODDS:
-        return Gait.WALKS
+    if log_odds > 0:
+        return Gait.WALKS if log_odds > STEP_NOISE / math.sqrt(len(steps)) else Gait.MAY_WALK
     # A track that hops along furniture wanders; a walker gets somewhere.
     progress = abs(trail.ground[-1] - trail.ground[0]) * grounded
     length = np.abs(np.diff(trail.ground)).sum()
@@ -145,7 +143,7 @@ def _by_scan(trails: list[Trail]) -> dict[int, list[_Sighting]]:
         gait = _gait(trail)
         columns = trail.scans.tolist(), trail.places.tolist(), trail.log_odds.tolist()
         for number, place, log_odds in zip(*columns, strict=True):
-            if gait or log_odds > UNSEEN_LOG_ODDS:
+            if gait or log_odds > FAINT_LOG_ODDS:
                 sightings[number].append(_Sighting(trail, place, log_odds, gait))
     return sightings
 

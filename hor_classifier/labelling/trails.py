@@ -102,7 +102,7 @@ def _trails(results: Iterable[tuple[int, Result]]) -> list[Trail]:
         people, (_, _, pose, grounded) = result.people, _view_of(result.observation)
         candidates = people.id.tolist(), people.position.tolist(), people.log_odds.tolist()
         for identity, place, log_odds, members in zip(*candidates, people.members, strict=True):
-            if len(members):
+            if len(members) and identity >= 0:
                 ground = pose.apply(place)
                 where = place.real, place.imag, ground.real, ground.imag
                 table.extend((identity, number, *where, log_odds, grounded))
