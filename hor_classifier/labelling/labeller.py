@@ -25,6 +25,7 @@ FAINT_LOG_ODDS = -2.0  # of someone far off, or only glimpsed; also of what is n
 STRAIGHTNESS = 0.85  # the share of a faint walker's path that must be progress
 # What keeps this well to its place by the scanner is part of the robot, unless it is that likely.
 MAX_RATTLE, ESCORT_LOG_ODDS = 0.1, 2.0  # m
+GLIMPSE, MIN_FREE = 2.5, 0.3  # s, and the share of earlier beams that passed through the place
 SAME_PERSON = 0.45  # m between what the two directions found
 LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
 
@@ -123,6 +124,15 @@ def _gait(trail: Trail) -> Gait:
     return Gait.MAY_WALK if is_purposeful and log_odds > FAINT_LOG_ODDS else Gait.STILL
 
 
+def _is_glimpsed(trail: Trail) -> bool:
+    """Whether it was seen too briefly to walk, but where there had been free space."""
+    return bool(
+        0 < abs(trail.seconds[-1] - trail.seconds[0]) <= GLIMPSE
+        and trail.was_free.mean() > MIN_FREE
+        and trail.log_odds.mean() > FAINT_LOG_ODDS
+    )
+
+
 def _footprints(path: Points, step: float) -> list[int]:
     """The sightings that each lie a step from the last of them."""
     places, steps = path.tolist(), [0]
@@ -140,7 +150,7 @@ def _rattle(places: Points) -> float:
 def _by_scan(trails: list[Trail]) -> dict[int, list[_Sighting]]:
     sightings: defaultdict[int, list[_Sighting]] = defaultdict(list)
     for trail in trails:
-        gait = _gait(trail)
+        gait = _gait(trail) or (Gait.MAY_WALK if _is_glimpsed(trail) else Gait.STILL)
         columns = trail.scans.tolist(), trail.places.tolist(), trail.log_odds.tolist()
         for number, place, log_odds in zip(*columns, strict=True):
             if gait or log_odds > FAINT_LOG_ODDS:

@@ -43,8 +43,10 @@ class Trail:
     scans: Ints
     places: Points  # in the scanner's frame
     ground: Points
+    seconds: Floats
     log_odds: Floats
     grounded: Floats
+    was_free: Floats
 
 
 class Playthrough(NamedTuple):
@@ -99,17 +101,19 @@ def _backwards(
 def _trails(results: Iterable[tuple[int, Result]]) -> list[Trail]:
     table = array("d")
     for number, result in results:
-        people, (_, _, pose, grounded) = result.people, _view_of(result.observation)
+        people, seen = result.people, result.observation
+        _, time_ns, pose, grounded = _view_of(seen)
+        was_free = seen.features[:, seen.names.index("was_free")].tolist()
         candidates = people.id.tolist(), people.position.tolist(), people.log_odds.tolist()
         for identity, place, log_odds, members in zip(*candidates, people.members, strict=True):
             if len(members) and identity >= 0:
-                ground = pose.apply(place)
+                ground, free = pose.apply(place), max(was_free[each] for each in members)
                 where = place.real, place.imag, ground.real, ground.imag
-                table.extend((identity, number, *where, log_odds, grounded))
-    rows = np.array(table).reshape(-1, 8)
+                table.extend((identity, number, *where, time_ns / 1e9, log_odds, grounded, free))
+    rows = np.frombuffer(table).reshape(-1, 10)
     rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
     tracks = np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1) if len(rows) else []
     return [
-        Trail(scans.astype(np.intp), x + 1j * y, east + 1j * north, odds, known)
-        for _, scans, x, y, east, north, odds, known in map(np.transpose, tracks)
+        Trail(scans.astype(np.intp), x + 1j * y, east + 1j * north, *rest)
+        for _, scans, x, y, east, north, *rest in map(np.transpose, tracks)
     ]

@@ -30,7 +30,7 @@ def test_a_walker_in_a_background_is_left_unlabelled_from_the_first_scan(caplog)
 
 def test_few_who_ever_walk_in_random_rooms_become_counter_examples():
     learnt = {}  # for each such person, whether each of their sightings is a counter-example
-    for seed in range(6):
+    for seed in range(16):
         truth = list(random_scene([5, seed], 200) if seed % 2 else simulate(seed, 30, people=4))
         nobody = [Frame(f.scan, np.empty(0, complex), odometry=f.odometry) for f in truth]
         stream = without_passers_by(Stream("room", partial(iter, nobody), background=True))
@@ -41,7 +41,7 @@ def test_few_who_ever_walk_in_random_rooms_become_counter_examples():
                 known.ids[seen], frame.region.contains(known.labels[seen]), strict=True
             ):
                 learnt.setdefault((seed, each), []).append(inside)
-    assert len(learnt) >= 20
+    assert len(learnt) >= 60
     assert np.mean(np.concatenate(list(learnt.values()))) < 0.2
     assert np.mean([np.mean(sightings) > 0.5 for sightings in learnt.values()]) < 0.2
 
