@@ -203,6 +203,7 @@ class Tracker:
                 kept.append(track)
         if len(kept) > MAX_TRACKS:
             kept.sort(key=attrgetter("score"), reverse=True)
+            kept.sort(key=attrgetter("unseen"))  # The remembered never crowd out those in view.
             del kept[MAX_TRACKS:]
         self.tracks = kept
 
