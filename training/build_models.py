@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 import hor_classifier
 from hor_classifier.learning.training import TrainingOptions, train
 
-SPLINE = {"basis": "spline", "knot_count": 8, "l2": 20.0}
+SPLINE = {"basis": "spline", "knot_count": 10, "l2": 6.0}
 # Real clutter teaches more than drawn furniture does, so most scenes are clips of real places.
 SCENES = 720, 280
 RECIPES = {
@@ -37,9 +37,9 @@ def main() -> None:
     more = sources.whole_views(args.data) + sources.backgrounds(args.data)
     more = [stream.in_memory() for stream in more]
     for name in args.names:
-        recipe = replace(
-            RECIPES[name], start="none", hold_out=False, seed=args.seed, jobs=args.jobs
-        )
+        # A search for passers-by would hide the last model's false alarms from the next.
+        recipe = replace(RECIPES[name], start="none", hold_out=False, passers_by=False)
+        recipe = replace(recipe, seed=args.seed, jobs=args.jobs)
         if recipe.scenes:
             recipe = replace(recipe, scenes=[round(args.share * each) for each in recipe.scenes])
         trained = train(labelled + more * recipe.simulate, recipe)

@@ -26,6 +26,7 @@ class TrainingOptions:
     if the inputs are scans and classifier, settings and features are left as they are.
     `scenes` is how many clips of backgrounds and how many rooms get simulated people.
     Without `hold_out`, the model is fitted once, to everything, and gets no scores or verdict.
+    Without `passers_by`, backgrounds are taken to hold nobody, and are not searched.
     """
 
     classifier: str = "logistic"
@@ -38,6 +39,7 @@ class TrainingOptions:
     start: str | None = None
     scenes: tuple[int, int] | None = None
     hold_out: bool = True
+    passers_by: bool = True
     robot: RobotSettings = field(default_factory=RobotSettings)
 
     def __post_init__(self) -> None:

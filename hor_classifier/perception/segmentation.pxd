@@ -1,4 +1,5 @@
 cimport cython
+from libc cimport math
 
 from hor_classifier.perception cimport geometry
 from hor_classifier.perception.range_image cimport RangeImage
@@ -10,7 +11,7 @@ cdef class Segment:
     cdef readonly Py_ssize_t start, stop, count
     cdef readonly double complex first, last, centre, middle, level
     cdef readonly double distance, spacing, width, breadth, bulge, thickness, jump_min, jump_max
-    cdef readonly double carried, stillness
+    cdef readonly double striding, carried, stillness
 
 @cython.final
 cdef class Segments:
@@ -19,6 +20,7 @@ cdef class Segments:
     cdef double complex[::1] returns
     cdef Py_ssize_t[::1] return_beams
     cdef double _jump, _jump_per_metre, _min_width, _min_gap
+    cdef Py_ssize_t _turn
 
     cdef Py_ssize_t _place_returns(self) except -1
     cdef _cut(self, Py_ssize_t count)

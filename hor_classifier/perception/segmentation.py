@@ -1,5 +1,7 @@
 """Range-adaptive jump-distance segmentation (after Borges and Aldon, 2004)."""
 
+import math
+
 import numpy as np
 
 from hor_classifier.arrays import Floats, Ints, Points
@@ -26,6 +28,7 @@ class Segment:
         # Set by features.shape, for the neighbours to read.
         self.level = 0j  # turns the chord onto the x axis
         self.bulge = self.thickness = self.jump_min = self.jump_max = 0.0
+        self.striding = 0.0  # set by features.context, 0 to 1: one of two legs a long step apart
         # Set by features.motion.
         self.carried = self.stillness = 0.0
 
@@ -45,6 +48,7 @@ class Segments:
         self._jump = settings.jump
         self._jump_per_metre = settings.jump_per_spacing * self.image.increment * self.image.pitch
         self._min_width, self._min_gap = settings.min_width, settings.min_gap
+        self._turn = int(2 * math.pi / self.image.increment + 0.5)  # beams, measured or not
         self._cut(self._place_returns())
 
     def _place_returns(self) -> int:
@@ -117,7 +121,7 @@ class Segments:
 
     def _beams_between(self, before: int, after: int) -> int:
         beams: int = self.return_beams[after] - self.return_beams[before]
-        return beams if beams >= 0 else beams + self.image.count
+        return beams if beams >= 0 else beams + self._turn
 
     def _add(self, start: int, stop: int) -> None:
         summed_point, summed_range = 0j, 0.0

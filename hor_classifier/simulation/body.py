@@ -106,6 +106,8 @@ def random_body(rng: np.random.Generator, height: float) -> Body:
         body.swing *= rng.random() < 0.5  # The others glide.
         return body
     girth = rng.uniform(0.8, 1.1 if body.is_whole else 1.35)
+    if not body.is_whole and rng.random() < 0.25:  # Bare legs, or dark ones with silent rims.
+        girth, body.track = rng.uniform(0.45, 0.8), body.track * rng.uniform(0.6, 1)
     body.across *= girth
     body.along *= girth * rng.uniform(1, 1 if body.is_whole else 1.2)
     if body.is_whole:  # No one is as round and smooth as a bin.

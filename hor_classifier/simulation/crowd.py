@@ -27,6 +27,7 @@ MIN_HITS = 2  # a person hit by fewer beams is hidden
 LONGEST_STEP = 0.2  # s: steering overshoots in longer ones
 NEWCOMERS_WAIT = 2.4  # s, after which someone who never came into view is replaced
 TRIES = 5  # to find room, for each person
+BRISK = 1.7  # m/s
 THING = -2  # the owner of decoys, vehicles and luggage
 _LUGGAGE = {
     "none": (0.95, NOTHING),
@@ -44,6 +45,7 @@ class Population(NamedTuple):
     accompanying: float = 0.15  # walk abreast of a friend
     dark: float = 0.25  # wear cloth that returns no echo from afar
     wheelchairs: float = 0.0
+    holding_on: float = 0.0  # of the escorts, who push or ride the robot
     body: Callable[[np.random.Generator, float], Body] = Body
     mean_rests: tuple[float, float, float] = (0.5, 3.0, 15.0)  # s: for most, for some, for a few
     far: float = 0.0  # of places, drawn so that range is no cue against a person
@@ -59,7 +61,8 @@ class Population(NamedTuple):
 # What models learn from: the hard cases, each often enough to count.
 VARIED = Population(
     standing=0.3,
-    escorting=0.08,
+    escorting=0.12,
+    holding_on=0.4,
     dark=0.15,
     wheelchairs=0.03,
     body=random_body,
@@ -69,7 +72,7 @@ VARIED = Population(
     lost_after=7.0,
     uses_entrances=True,
     decoys=6.0,
-    bins=0.25,
+    bins=0.2,
     vehicles=0.4,
 )
 
@@ -83,6 +86,7 @@ class Person:
     fades_at: float  # m: dark cloth returns no echo from further away
     friend: Mover | None = None  # or the robot
     place: complex = 0j  # kept beside the friend, in their frame
+    holds_on: bool = False  # and so keeps that place exactly
     unseen: float = 0.0  # s
     was_seen: bool = False
 
@@ -186,7 +190,14 @@ class Crowd:
                 goal = friend.position + person.place * cmath.rect(1, friend.heading)
                 if abs(goal - mover.position) > 0.4:
                     mover.goal = goal
-            mover.advance(dt, space, rng)
+            if friend is not None and person.holds_on and abs(goal - mover.position) < 1:
+                step = goal - mover.position
+                step *= min(1, BRISK * dt / (abs(step) + 1e-9))
+                mover.position += step
+                mover.velocity, mover.speed = step / dt, abs(step) / dt
+                mover.heading = friend.heading
+            else:
+                mover.advance(dt, space, rng)
             if isinstance(person.body, Body):
                 person.body.step(mover.speed + 0.1 * abs(mover.spin), dt)
             person.unseen += dt
@@ -217,6 +228,9 @@ class Crowd:
         elif role < population.standing + population.escorting:
             person.friend = self._space.movers[0]
             person.place = cmath.rect(rng.uniform(0.7, 2.5), rng.normal(0, 0.9))
+            if population.holding_on and rng.random() < population.holding_on:
+                person.holds_on = True
+                person.place = cmath.rect(rng.uniform(0.5, 1.2), rng.uniform(0, math.tau))
         elif role > 1 - population.wheelchairs:
             person.body, person.luggage = wheelchair(rng, self._height), NOTHING
             mover.radius, mover.clearance, mover.turn_rate = 0.4, 0.5, 1.5

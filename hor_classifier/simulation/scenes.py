@@ -151,6 +151,10 @@ def random_scene(seed: Sequence[int], scans: int, seconds: float = 0.0) -> Itera
     kind = rng.choice(["room", "hall", "corridor", "yard", ""], p=[0.35, 0.25, 0.2, 0.15, 0.05])
     edges = [room(rng, height, kind) if kind else NOTHING]
     edges += [column(rng, 1.5, 8) for _ in range(rng.poisson(1))]
+    if kind in ("yard", ""):  # In the open, too, not all that stands alone is a person.
+        edges += [column(rng, 0.7, 3) for _ in range(rng.poisson(2))]
+        places = rng.uniform(1, 7, 4) * np.exp(1j * rng.uniform(0, math.tau, 4))
+        edges += [post(rng.uniform(0.03, 0.09), place) for place in places]
     heading = rng.uniform(0, math.tau)
     robot = Mover(
         0j,

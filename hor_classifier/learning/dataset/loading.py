@@ -95,7 +95,7 @@ def load_dataset(
     segmentation = None if recorded else Segmentation()
     if segmentation and start:
         names, segmentation = start.feature_names, start.segmentation
-    if segmentation:
+    if segmentation and options.passers_by:
         tasks = [partial(without_passers_by, stream, options.robot) for stream in streams]
         streams = run_all(tasks, options.jobs, "looking for passers-by")
     examples = extract(streams, segmentation, names, options.seed, options.jobs)

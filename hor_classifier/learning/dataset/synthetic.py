@@ -15,7 +15,7 @@ from hor_classifier.simulation.scenes import random_scene
 
 SCANS = 80  # in one clip of a background, or one simulated room
 CLIPS, ROOMS = 60, 90  # as many as keep training under a minute
-# Simulated places are crowded with look-alikes, to teach the difference. Counted in full, they
+# The places that models learn from are crowded with look-alikes. Counted in full, those
 # would also teach that people are rare, and make the model timid.
 NON_PERSON_WEIGHT = 0.45
 MIN_INTERVAL_NS = 60_000_000  # a fast scanner's clips are thinned, to last some seconds

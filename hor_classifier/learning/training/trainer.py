@@ -44,6 +44,8 @@ from hor_classifier.recordings import Recording
 
 # Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
 LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
+# Nearly all real examples of people walk, which would teach that whatever is still is furniture.
+STANDING_WEIGHT = 2.0
 MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
 # Tracks need longer scenes than segments do, and so get these shares of their number.
 TRACK_SECONDS, TRACK_CLIPS, TRACK_ROOMS = 20.0, 0.1, 0.5
@@ -109,7 +111,14 @@ def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
     """Join the two, with real recordings of people and of nobody each held to their share."""
     if simulated is None:
         return real
-    simulated = simulated.weighted(np.where(simulated.labels == PERSON, 1, NON_PERSON_WEIGHT))
+    real, simulated = (
+        rows.weighted(np.where(rows.labels == PERSON, 1, NON_PERSON_WEIGHT))
+        for rows in (real, simulated)
+    )
+    if "unmoved" in simulated.names:
+        is_still = simulated.features[:, simulated.names.index("unmoved")] > 0.5
+        is_standing = is_still & (simulated.labels == PERSON)
+        simulated = simulated.weighted(np.where(is_standing, STANDING_WEIGHT, 1))
     has_people = np.isin(real.recording, real.recording[real.labels == PERSON])
     kinds = (real[has_people], LABELLED_SHARE), (real[~has_people], BACKGROUND_SHARE)
     total = simulated.weights.sum() / (1 - sum(share for rows, share in kinds if len(rows)))
@@ -141,9 +150,7 @@ def _fit(
     real: Dataset, scenes: Sequence[Stream], simulated: Examples | None, options: TrainingOptions
 ) -> tuple[Model, Method]:
     examples = blend(real.examples, simulated, options.seed)
-    # Calibrated on backgrounds, a model would take people to be rare.
-    labelled_sources = [source for source in real.examples.sources if source.labels]
-    model, trial = fit_model(examples, options, labelled_sources)
+    model, trial = fit_model(examples, options, real.examples.sources)
     if real.streams:
         model = _add_people_stages(model, real, scenes, options)
 

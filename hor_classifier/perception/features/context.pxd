@@ -6,19 +6,23 @@ from hor_classifier.perception.features cimport shape
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
-cdef Py_ssize_t NEIGHBOURS
+cdef Py_ssize_t NEIGHBOURS, FEW_RETURNS, ENOUGH_RETURNS
 cdef double LEG, LEG_SPREAD, NARROWEST_LEG, WIDEST_LEGS, STANCE, STANCE_SPREAD, STRIDE, NEAR
 cdef double NO_PARTNER, MAX_CLEARANCE, NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET
 cdef double THIN, SLIM, STOUT, THICK, LONG_STANCE, WIDEST_LEG, WIDEST_BODY, MAX_STANDOFF
-cdef double MAX_LINE_OFFSET, UNPAIRED
+cdef double MAX_LINE_OFFSET, UNPAIRED, CLOSE_STANCE, LONG_STEP, FLAT, UNEVEN
 
-@cython.locals(segment=Segment, partner=Segment, is_paired=bint, is_leg=bint)
+@cython.locals(segment=Segment, partner=Segment, is_paired=bint)
 @cython.locals(rank=Py_ssize_t, partner_steps=Py_ssize_t, legs_near=Py_ssize_t)
 @cython.locals(wall_offset=double, nearest=double, second_nearest=double, clearance=double)
 cdef describe(Segments segments, Py_ssize_t index, FeatureTable row)
-@cython.locals(segment=Segment, is_body=bint, standoff=double, room=double, across=double)
-@cython.locals(side=Py_ssize_t, partner_index=Py_ssize_t)
-cdef _describe_figure(Segments segments, Py_ssize_t index, Py_ssize_t steps, FeatureTable row)
+@cython.locals(segment=Segment)
+cdef _describe_alone(Segments segments, Py_ssize_t index, FeatureTable row)
+@cython.locals(segment=Segment, partner=Segment, side=Py_ssize_t, count=Py_ssize_t)
+cdef _describe_pair(Segments segments, Py_ssize_t index, Py_ssize_t steps, FeatureTable row)
+@cython.locals(squares=double, evidence=double)
+cdef double _flatness(Segment right, Segment left)
+cdef bint _is_body(Segment segment)
 @cython.locals(rank=Py_ssize_t, nearest=double, past=double)
 cdef double _room(
     Segments segments, Py_ssize_t index, Segment partner, double complex place

@@ -10,10 +10,12 @@ from hor_classifier.perception.segmentation import Segment, Segments
 CONTEXT_FEATURES = (
     *("partner_distance", "pair_breadth", "partner_bulge", "legs_near", "clearance"),
     *("stance", "open_stance", "lone_leg", "wall_offset"),
-    *("standoff", "open_pair", "open_body", "abreast", "partner_slant", "line_offset"),
+    *("standoff", "open_body", "abreast", "partner_slant", "open_pair", "thin_pair", "flat_pair"),
+    "line_offset",
 )
 
 NEIGHBOURS = 8  # segments, half to either side: a fixed window keeps the cost linear
+FEW_RETURNS, ENOUGH_RETURNS = 5, 12  # to tell a flat panel from two legs
 # All in metres.
 LEG, LEG_SPREAD = 0.125, 0.1  # the breadth of a typical leg
 NARROWEST_LEG, WIDEST_LEGS = 0.045, 0.325  # one leg, to two that touch
@@ -24,7 +26,8 @@ NO_PARTNER = 10.0
 MAX_CLEARANCE = 1.2
 NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET = 0.45, 1.5, 1.0
 THIN, SLIM, STOUT, THICK = 0.03, 0.07, 0.17, 0.25  # a leg is most likely from slim to stout
-LONG_STANCE = 0.35
+CLOSE_STANCE, LONG_STANCE, LONG_STEP = 0.2, 0.35, 0.5
+FLAT, UNEVEN = 0.004, 0.02
 WIDEST_LEG, WIDEST_BODY = 0.2, 0.7
 MAX_STANDOFF, MAX_LINE_OFFSET = 1.0, 0.5
 UNPAIRED = -0.1  # apart from the values of pairs, so that the spline can treat it differently
@@ -65,43 +68,71 @@ def describe(segments: Segments, index: int, row: FeatureTable) -> None:
     row.add(pair_likeness * clearance)
     row.add(0.0 if is_paired else likeness)
     row.add(wall_offset)
-    is_leg = segment.breadth < WIDEST_LEGS and segment.jump_max > 0
-    _describe_figure(segments, index, partner_steps if is_paired and is_leg else 0, row)
+    if is_paired and segment.breadth < WIDEST_LEGS and segment.jump_max > 0:
+        _describe_pair(segments, index, partner_steps, row)
+    else:
+        _describe_alone(segments, index, row)
     row.add(_line_offset(segments, index))
 
 
-def _describe_figure(segments: Segments, index: int, steps: int, row: FeatureTable) -> None:
-    """The segment and the other leg, `steps` from it, taken as one. With 0 steps it is alone."""
-    segment, partner = segments.items[index], segments.beside(index, steps)
-    standoff = segment.jump_min
-    if steps:
-        side = 1 if steps > 0 else -1
-        partner_index = (index + steps + len(segments.items)) % len(segments.items)
-        outer = shape.jump(segments, partner_index, side)
-        standoff = min(shape.jump(segments, index, -side), outer)
-    row.add(geometry.clip(standoff, -MAX_STANDOFF, MAX_STANDOFF))
+def _describe_alone(segments: Segments, index: int, row: FeatureTable) -> None:
+    """From `standoff` to `flat_pair`, for what is no leg, or has no other leg."""
+    segment = segments.items[index]
+    row.add(geometry.clip(segment.jump_min, -MAX_STANDOFF, MAX_STANDOFF))
+    row.add(_room(segments, index, segment, segment.centre) if _is_body(segment) else 0.0)
+    row.add(UNPAIRED)
+    row.add(UNPAIRED)
+    row.add(0.0)
+    row.add(0.0)
+    row.add(0.0)
 
-    stride, middle = partner.centre - segment.centre, (segment.centre + partner.centre) * 0.5
-    pair = (
-        _leg_size(segment)
-        * _leg_size(partner)
-        * geometry.ramp(geometry.length(stride), STRIDE, LONG_STANCE)
-    )
-    is_body = segment.breadth > WIDEST_LEG and segment.width < WIDEST_BODY and segment.jump_min > 0
-    room = _room(segments, index, partner, middle) if is_body or (steps and pair) else 0.0
-    row.add(pair * room if steps else 0.0)
-    row.add(room if is_body else 0.0)
-    across = abs((stride * segment.middle.conjugate()).imag) / geometry.length(segment.middle)
-    row.add(across if steps else UNPAIRED)
-    row.add(partner.width / partner.breadth - 1 if steps else UNPAIRED)
+
+def _describe_pair(segments: Segments, index: int, steps: int, row: FeatureTable) -> None:
+    """The same for the segment and the other leg, `steps` from it, taken as one figure."""
+    segment, partner = segments.items[index], segments.beside(index, steps)
+    side, count = 1 if steps > 0 else -1, len(segments.items)
+    own_end = shape.jump(segments, index, -side)
+    partners_end = shape.jump(segments, (index + steps + count) % count, side)
+    stride = partner.centre - segment.centre
+    apart = geometry.length(stride)
+    room = _room(segments, index, partner, segment.centre + stride * 0.5)
+    legs = _leg_size(segment) * _leg_size(partner)
+    segment.striding = legs * geometry.ramp(apart, STANCE, LONG_STEP)
+    ankles = geometry.ramp(max(segment.breadth, partner.breadth), LEG, SLIM)
+
+    row.add(geometry.clip(min(own_end, partners_end), -MAX_STANDOFF, MAX_STANDOFF))
+    row.add(room if _is_body(segment) else 0.0)
+    row.add(abs((stride * segment.middle.conjugate()).imag) / geometry.length(segment.middle))
+    row.add(partner.width / partner.breadth - 1)
+    row.add(room * legs * geometry.ramp(apart, STRIDE, LONG_STANCE))
+    row.add(room * ankles * geometry.ramp(apart, LONG_STANCE, CLOSE_STANCE))
+    row.add(_flatness(segment, partner) if steps > 0 else _flatness(partner, segment))
+
+
+def _flatness(right: Segment, left: Segment) -> float:
+    """Two pieces of one panel, parted by a dark patch or a shadow, lie on their joint chord."""
+    chord = left.last - right.first
+    width = geometry.length(chord)
+    level = chord.conjugate() * (1 / (width + 1e-12))
+    squares = ((right.centre - right.first) * level).imag ** 2
+    squares += ((right.last - right.first) * level).imag ** 2
+    squares += ((left.first - right.first) * level).imag ** 2
+    squares += ((left.centre - right.first) * level).imag ** 2
+    evidence = geometry.ramp(right.count + left.count, FEW_RETURNS, ENOUGH_RETURNS)
+    evidence *= geometry.ramp(width, LEG, WIDEST_LEG)
+    return evidence * geometry.ramp(math.sqrt(squares / 4), UNEVEN, FLAT)
+
+
+def _is_body(segment: Segment) -> bool:
+    return segment.breadth > WIDEST_LEG and segment.width < WIDEST_BODY and segment.jump_min > 0
 
 
 def _room(segments: Segments, index: int, partner: Segment, place: complex) -> float:
-    """To the nearest chord of any neighbour but the partner: people keep clear of things."""
+    """To the nearest chord of any neighbour but the partner, or a wall: people stand by those."""
     nearest = MAX_CLEARANCE * MAX_CLEARANCE
     for rank in range(min(NEIGHBOURS, len(segments.items) - 1)):
         other = segments.beside(index, _steps(rank))
-        if other is not partner:
+        if other is not partner and other.width < NARROWEST_WALL and other.jump_max > 0:
             # One return has no chord, and no `level`.
             offset = (place - other.first) * (other.level if other.count > 1 else 1)
             past = offset.real - geometry.clip(offset.real, 0, other.width - other.spacing)

@@ -12,7 +12,15 @@ from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.segmentation import Segment, Segments
 from hor_classifier.perception.self_filter import SelfFilter
 
-MOTION_FEATURES = ("was_free", "was_clear", "was_occupied", "unmoved", "beside_free", "carried")
+MOTION_FEATURES = (
+    "was_free",
+    "was_clear",
+    "was_occupied",
+    "unmoved",
+    "beside_free",
+    "carried",
+    "frozen_stride",
+)
 
 KEY_PERIOD = 0.28  # s between keyframes: a stride moves a leg clear of where it was
 LAGS = (1, 2, 4, 7, 12, 23)  # which keyframes are consulted, counting back
@@ -87,6 +95,7 @@ class History:
         row.add(place.unmoved)
         row.add(max(before, after))
         row.add(segment.carried)
+        row.add(place.unmoved * segment.striding)
 
     def _free_beside(self, segments: Segments, segment: Segment, index: int) -> float:
         other, place = segments.items[index], self._places[index]

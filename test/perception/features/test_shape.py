@@ -37,14 +37,16 @@ def golden_scenes():
         yield np.concatenate([around, post(0.04, -0.3 + 0.21j)])
 
 
-def scenes_with_a_bin():
-    return (np.concatenate([edges, drum(0.18) + 0.3 - 1.4j]) for edges in golden_scenes())
+def look_alike_scenes():
+    pairs = [post(0.03, 1.5 + 0.08j), post(0.03, 1.5 - 0.08j), post(0.06, 2j), post(0.06, 0.4 + 2j)]
+    panel = [line(-1.5 + 0.05j, -1.5 + 0.2j), line(-1.5 - 0.05j, -1.5 - 0.2j)]
+    return [np.concatenate([box(7, 6), drum(0.18) + 0.3 - 1.4j, *pairs, *panel])] * 25
 
 
 def test_a_released_feature_keeps_its_meaning():
     """Stored models depend on these values. Give a changed feature a new name."""
     pinned = set()
-    for path, scenes in (GOLDEN, golden_scenes()), (GOLDEN_2, scenes_with_a_bin()):
+    for path, scenes in (GOLDEN, golden_scenes()), (GOLDEN_2, look_alike_scenes()):
         features = observe(scenes)
         for name, values in json.loads(path.read_text()).items():
             assert np.ptp(values) > 0, f"the scene does not exercise {name}"
@@ -86,11 +88,11 @@ def test_a_bin_is_a_cylinder_and_hips_or_a_box_are_not(distance, turn):
 
 def test_two_legs_are_measured_as_one_figure():
     legs = [post(0.06, 2 + 0.1j), post(0.06, 2.1 - 0.1j)]
-    features = observe([np.concatenate([*legs, line(2.6 - 3j, 2.6 + 3j)])])
-    is_leg = features["range"] < 2.2
+    features = observe([np.concatenate([*legs, line(2.6 - 3j, 2.6 + 3j), post(0.02, 1.9 - 0.8j)])])
+    is_leg = (features["range"] < 2.2) & (features["breadth"] > 0.08)
     assert features["abreast"][is_leg] == pytest.approx([0.2, 0.2], abs=0.02)
     assert features["standoff"][is_leg] == pytest.approx([0.55, 0.55], abs=0.06)
-    assert features["open_pair"][is_leg] == pytest.approx([0.6, 0.6], abs=0.03)
+    assert features["open_pair"][is_leg] == pytest.approx([0.8, 0.8], abs=0.03)
     assert not features["open_pair"][~is_leg].any()
     assert features["line_offset"][is_leg].min() > 0.05
 
