@@ -17,7 +17,8 @@ SPLINE = {"basis": "spline", "knot_count": 10, "l2": 6.0}
 SCENES = 720, 280
 RECIPES = {
     "default": TrainingOptions("logistic", SPLINE, scenes=SCENES),
-    "single_scan": TrainingOptions("logistic", SPLINE, ("single_scan",), scenes=SCENES),
+    # Only a model that sees motion can afford to doubt the rooms' many look-alikes.
+    "single_scan": TrainingOptions("logistic", SPLINE, ("single_scan",), scenes=(900, 100)),
     # As in the textbook: real labelled scans alone.
     "naive_bayes": TrainingOptions("naive_bayes", {}, ("textbook",), simulate=False),
 }

@@ -148,7 +148,7 @@ def random_scene(seed: Sequence[int], scans: int, seconds: float = 0.0) -> Itera
     """
     rng = np.random.default_rng(seed)
     height, scanner = random_height(rng), Scanner.random(rng)
-    kind = rng.choice(["room", "hall", "corridor", "yard", ""], p=[0.35, 0.25, 0.2, 0.15, 0.05])
+    kind = rng.choice(["room", "hall", "corridor", "yard", ""], p=[0.3, 0.25, 0.15, 0.1, 0.2])
     edges = [room(rng, height, kind) if kind else NOTHING]
     edges += [column(rng, 1.5, 8) for _ in range(rng.poisson(1))]
     if kind in ("yard", ""):  # In the open, too, not all that stands alone is a person.
@@ -178,5 +178,5 @@ def random_scene(seed: Sequence[int], scans: int, seconds: float = 0.0) -> Itera
     if rng.random() < 0.4:
         scene.wheel_error = rng.uniform(0.005, 0.05)
     scene.edges = np.concatenate(edges)
-    people = rng.choice([1, 2, 3, 5, 7]) * (3 if kind in ("hall", "yard") else 1)
+    people = rng.choice([1, 2, 3, 5, 7]) * (3 if kind in ("hall", "yard") else 1) if kind else 1
     return scene.film(rng, people, max(scans, round(seconds * scanner.rate)))
