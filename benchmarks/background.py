@@ -7,6 +7,7 @@ validation sets. Without recordings in FOLDER, only the simulated buildings are 
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -43,7 +44,7 @@ NEW = {
 # A building repeats its furniture. These kinds look like people.
 FURNITURE = {
     "stands on two legs": np.concatenate([post(0.055, 0.13j), post(0.055, -0.13j)]),
-    "oval bins": oval(0.13, 0.2),
+    "stools": np.concatenate([post(0.045, 0.16 * 1j ** (4 * leg / 3)) for leg in range(3)]),
     "bags in pairs": np.concatenate([oval(0.09, 0.06, 0.05 + 0.15j), oval(0.09, 0.06, -0.15j)]),
 }
 
@@ -113,4 +114,5 @@ def trials(data: Path, name: str) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # Notes on passers-by would break up the table.
     show(trials(Path(sys.argv[1]), sys.argv[2] if sys.argv[2:] else "default"))

@@ -30,9 +30,9 @@ def little_simulation(monkeypatch):
     """Train on a few simulated sequences only. Returns the backgrounds of each call."""
     calls = []
 
-    def first_few(streams, seed, jobs, clips, rooms):
+    def first_few(streams, seed, jobs, clips, rooms, seconds=0.0):
         calls.append([stream.labelled_frames for stream in streams])
-        return simulate_scenes(streams, seed, jobs, min(clips, 4), min(rooms, 2))
+        return simulate_scenes(streams, seed, jobs, min(clips, 4), min(rooms, 2), seconds)
 
     monkeypatch.setattr(training, "simulate", first_few)
     return calls

@@ -47,7 +47,10 @@ def at_equal_recall(alarms: HeldOut, people: HeldOut) -> EqualRecall:
     assert people.shipped
     old, new = (each.levels["people"] for each in (people.shipped, people.own))
     found = np.count_nonzero(old.log_odds[old.truth] >= 0)
-    threshold = float(np.sort(new.log_odds[new.truth])[-found]) if found else 0.0
+    # Of the thresholds that find as many, the nearest to the old model's: a higher one would
+    # shed false alarms that the old model could shed as well.
+    ranked = [math.inf, *np.sort(new.log_odds[new.truth])[::-1], -math.inf]
+    threshold = float(min(max(0, np.nextafter(ranked[found + 1], math.inf)), ranked[found]))
 
     def rate(evaluation: Evaluation, least: float) -> float:
         verdicts = evaluation.levels["people"]

@@ -50,6 +50,11 @@ def test_the_verdict_says_which_to_use_and_why(people, things, is_better, words)
     assert words in verdict.sentence
 
 
+def test_a_model_is_no_better_than_itself_where_all_people_are_plain():
+    same = HeldOut("", *[scored(PEOPLE + 9, THINGS)] * 2)
+    assert not judge(same, same).is_better
+
+
 def test_more_people_found_decide_where_neither_model_raises_false_alarms():
     held_out = HeldOut("", scored(PEOPLE + 2, THINGS - 9), scored(PEOPLE, THINGS - 9))
     assert "Use the new model: its F1 is 1.00 against 0.8" in judge(held_out, held_out).sentence
