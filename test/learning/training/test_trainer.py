@@ -54,9 +54,10 @@ def test_a_new_model_is_calibrated_on_real_rows_and_not_on_simulated_ones(make_e
 
 def test_no_held_out_scan_is_simulated_into_the_training_data(empty_bag, little_simulation):
     train([Recording(empty_bag, background=True)], replace(QUICK, simulate=True))
-    fitted, tested = (
+    *for_fits, tested = (
         {f.scan.stamp_ns for frames in call for f in frames()} for call in little_simulation
     )
+    fitted = set().union(*for_fits)
     assert not fitted & tested
     assert (len(fitted), len(tested)) == pytest.approx((160, 40), abs=20)
 
