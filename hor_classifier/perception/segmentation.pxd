@@ -11,7 +11,7 @@ cdef class Segment:
     cdef readonly Py_ssize_t start, stop, count
     cdef readonly double complex first, last, centre, middle, level
     cdef readonly double distance, spacing, width, breadth, bulge, thickness, jump_min, jump_max
-    cdef readonly double striding, carried, stillness
+    cdef readonly double jump_before, jump_after, striding, carried, stillness
 
 @cython.final
 cdef class Segments:

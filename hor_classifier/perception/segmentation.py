@@ -28,6 +28,7 @@ class Segment:
         # Set by features.shape, for the neighbours to read.
         self.level = 0j  # turns the chord onto the x axis
         self.bulge = self.thickness = self.jump_min = self.jump_max = 0.0
+        self.jump_before = self.jump_after = 0.0
         self.striding = 0.0  # set by features.context, 0 to 1: one of two legs a long step apart
         # Set by features.motion.
         self.carried = self.stillness = 0.0

@@ -2,7 +2,6 @@ cimport cython
 from libc cimport math
 
 from hor_classifier.perception cimport geometry
-from hor_classifier.perception.features cimport shape
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
@@ -18,7 +17,7 @@ cdef double MAX_LINE_OFFSET, UNPAIRED, CLOSE_STANCE, LONG_STEP, FLAT, UNEVEN
 cdef describe(Segments segments, Py_ssize_t index, FeatureTable row)
 @cython.locals(segment=Segment)
 cdef _describe_alone(Segments segments, Py_ssize_t index, FeatureTable row)
-@cython.locals(segment=Segment, partner=Segment, side=Py_ssize_t, count=Py_ssize_t)
+@cython.locals(segment=Segment, partner=Segment, right=Segment, left=Segment, room=double)
 cdef _describe_pair(Segments segments, Py_ssize_t index, Py_ssize_t steps, FeatureTable row)
 @cython.locals(squares=double, evidence=double)
 cdef double _flatness(Segment right, Segment left)

@@ -3,7 +3,6 @@
 import math
 
 from hor_classifier.perception import geometry
-from hor_classifier.perception.features import shape
 from hor_classifier.perception.features.table import FeatureTable
 from hor_classifier.perception.segmentation import Segment, Segments
 
@@ -26,8 +25,8 @@ NO_PARTNER = 10.0
 MAX_CLEARANCE = 1.2
 NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET = 0.45, 1.5, 1.0
 THIN, SLIM, STOUT, THICK = 0.03, 0.07, 0.17, 0.25  # a leg is most likely from slim to stout
-CLOSE_STANCE, LONG_STANCE, LONG_STEP = 0.2, 0.35, 0.5
-FLAT, UNEVEN = 0.004, 0.02
+CLOSE_STANCE, LONG_STANCE, LONG_STEP = 0.2, 0.35, 0.5  # nobody stands a long step apart
+FLAT, UNEVEN = 0.004, 0.02  # about a chord: a panel's noise, and the roundness of legs
 WIDEST_LEG, WIDEST_BODY = 0.2, 0.7
 MAX_STANDOFF, MAX_LINE_OFFSET = 1.0, 0.5
 UNPAIRED = -0.1  # apart from the values of pairs, so that the spline can treat it differently
@@ -42,7 +41,7 @@ def describe(segments: Segments, index: int, row: FeatureTable) -> None:
     for rank in range(min(NEIGHBOURS, len(segments.items) - 1)):
         other = segments.beside(index, _steps(rank))
         offset = other.centre - segment.centre
-        apart = geometry.length(offset)
+        apart = math.sqrt(offset.real * offset.real + offset.imag * offset.imag)
         if other.width > NARROWEST_WALL and apart < WALL_REACH + other.width / 2:
             wall_offset = min(wall_offset, abs((offset * other.level).imag))
         # What is seen only between nearer things is background: neither a leg nor clutter.
@@ -90,27 +89,30 @@ def _describe_alone(segments: Segments, index: int, row: FeatureTable) -> None:
 def _describe_pair(segments: Segments, index: int, steps: int, row: FeatureTable) -> None:
     """The same for the segment and the other leg, `steps` from it, taken as one figure."""
     segment, partner = segments.items[index], segments.beside(index, steps)
-    side, count = 1 if steps > 0 else -1, len(segments.items)
-    own_end = shape.jump(segments, index, -side)
-    partners_end = shape.jump(segments, (index + steps + count) % count, side)
+    right = segment if steps > 0 else partner
+    left = partner if steps > 0 else segment
     stride = partner.centre - segment.centre
     apart = geometry.length(stride)
-    room = _room(segments, index, partner, segment.centre + stride * 0.5)
     legs = _leg_size(segment) * _leg_size(partner)
     segment.striding = legs * geometry.ramp(apart, STANCE, LONG_STEP)
     ankles = geometry.ramp(max(segment.breadth, partner.breadth), LEG, SLIM)
+    room = 0.0
+    if legs or (ankles and apart < LONG_STANCE) or _is_body(segment):
+        room = _room(segments, index, partner, segment.centre + stride * 0.5)
 
-    row.add(geometry.clip(min(own_end, partners_end), -MAX_STANDOFF, MAX_STANDOFF))
+    row.add(geometry.clip(min(right.jump_before, left.jump_after), -MAX_STANDOFF, MAX_STANDOFF))
     row.add(room if _is_body(segment) else 0.0)
     row.add(abs((stride * segment.middle.conjugate()).imag) / geometry.length(segment.middle))
     row.add(partner.width / partner.breadth - 1)
     row.add(room * legs * geometry.ramp(apart, STRIDE, LONG_STANCE))
     row.add(room * ankles * geometry.ramp(apart, LONG_STANCE, CLOSE_STANCE))
-    row.add(_flatness(segment, partner) if steps > 0 else _flatness(partner, segment))
+    row.add(_flatness(right, left))
 
 
 def _flatness(right: Segment, left: Segment) -> float:
     """Two pieces of one panel, parted by a dark patch or a shadow, lie on their joint chord."""
+    if right.count + left.count <= FEW_RETURNS:
+        return 0.0
     chord = left.last - right.first
     width = geometry.length(chord)
     level = chord.conjugate() * (1 / (width + 1e-12))
@@ -128,7 +130,7 @@ def _is_body(segment: Segment) -> bool:
 
 
 def _room(segments: Segments, index: int, partner: Segment, place: complex) -> float:
-    """To the nearest chord of any neighbour but the partner, or a wall: people stand by those."""
+    """To the nearest clutter. Walls do not count, as people stand by them."""
     nearest = MAX_CLEARANCE * MAX_CLEARANCE
     for rank in range(min(NEIGHBOURS, len(segments.items) - 1)):
         other = segments.beside(index, _steps(rank))

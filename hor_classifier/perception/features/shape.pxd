@@ -11,7 +11,7 @@ cdef double NARROWEST_BODY, WIDEST_BODY, OPEN, WIDEST_GAP, ROUNDING
 cdef double THINNEST_DRUM, WIDEST_DRUM, ROUND, NOT_ROUND, WIDEST_HALF_ANGLE
 cdef Py_ssize_t FEW_RETURNS, ENOUGH_RETURNS
 
-@cython.locals(segment=Segment)
+@cython.locals(segment=Segment, after=Segment, count=Py_ssize_t)
 cdef measure(Segments segments)
 @cython.locals(is_torso_sized=bint)
 cdef describe(Segments segments, Segment segment, FeatureTable row)
@@ -21,5 +21,5 @@ cdef _measure_outline(Segments segments, Segment segment)
 @cython.locals(error=double, square=double, harmonics=point, weighted=point, harmonic=point)
 @cython.locals(spoke="double complex")
 cdef double _cylinder_likeness(Segments segments, Segment segment) except -1
-@cython.locals(segment=Segment, end=point, facing=point)
-cdef double jump(Segments segments, Py_ssize_t index, Py_ssize_t side) except? -1
+@cython.locals(is_open=bint)
+cdef double _jump(double complex end, double near, double complex facing, double far, double spacing)

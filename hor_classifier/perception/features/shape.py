@@ -27,11 +27,20 @@ WIDEST_HALF_ANGLE = 1.2  # rad
 
 def measure(segments: Segments) -> None:
     """Give each segment the values that its neighbours' features depend on."""
-    for index in range(len(segments.items)):
+    count = len(segments.items)
+    for index in range(count):
         segment = segments.items[index]
         _measure_outline(segments, segment)
-        before, after = jump(segments, index, -1), jump(segments, index, 1)
-        segment.jump_min, segment.jump_max = min(before, after), max(before, after)
+        segment.jump_before = segment.jump_after = OPEN
+    for index in range(count if count > 1 else 0):
+        segment, after = segments.items[index], segments.beside(index, 1)
+        end, start = geometry.length(segment.last), geometry.length(after.first)
+        segment.jump_after = _jump(segment.last, end, after.first, start, segment.spacing)
+        after.jump_before = _jump(after.first, start, segment.last, end, after.spacing)
+    for index in range(count):
+        segment = segments.items[index]
+        segment.jump_min = min(segment.jump_before, segment.jump_after)
+        segment.jump_max = max(segment.jump_before, segment.jump_after)
 
 
 def describe(segments: Segments, segment: Segment, row: FeatureTable) -> None:
@@ -105,16 +114,8 @@ def _cylinder_likeness(segments: Segments, segment: Segment) -> float:
     return evidence * geometry.ramp(departure, NOT_ROUND, ROUND)
 
 
-def jump(segments: Segments, index: int, side: int) -> float:
-    """How far behind an end the next segment begins. It is negative where a shadow cuts it off.
-
-    `side` is 1 for the counter-clockwise end, and -1 for the other.
-    """
-    if len(segments.items) == 1:
-        return OPEN
-    segment, other = segments.items[index], segments.beside(index, side)
-    end = segment.last if side > 0 else segment.first
-    facing = other.first if side > 0 else other.last
-    near, far = geometry.length(end), geometry.length(facing)
-    silence = geometry.length(facing * (near / far) - end)
-    return OPEN if silence > 2 * segment.spacing + WIDEST_GAP else far - near
+def _jump(end: complex, near: float, facing: complex, far: float, spacing: float) -> float:
+    """How far behind an end the next segment begins. It is negative where a shadow cuts it off."""
+    silence, widest = facing * (near / far) - end, 2 * spacing + WIDEST_GAP
+    is_open = silence.real * silence.real + silence.imag * silence.imag > widest * widest
+    return OPEN if is_open else far - near
