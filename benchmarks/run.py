@@ -47,7 +47,10 @@ def main(data: str = "") -> None:
     if find_spec("rclpy"):
         import node
 
-        show([("Node", "Figure"), *((name, f"{x:.1f}") for name, x in node.measure().items())])
+        figures = node.measure()
+        echo, ours = (figures[f"{name} load at 40 Hz (% of a core)"] for name in ("echo", "node"))
+        figures["node load above the echo node's (points of a core)"] = ours - echo
+        show([("Node", "Figure"), *((name, f"{x:.1f}") for name, x in figures.items())])
     else:
         print("No ROS, so the node is left out.")
 

@@ -25,7 +25,8 @@ cdef class StaticMap:
     cdef write(self, list parts, RangeImage image, Pose scanner, list walking)
     cpdef begin(self, double dt)
     cpdef mark(self, double complex point)
-    @cython.locals(wanted=Py_ssize_t, cell=Py_ssize_t, interval=double)
+    @cython.locals(wanted=Py_ssize_t, cell=Py_ssize_t, interval=double, column=Py_ssize_t)
+    @cython.locals(row=Py_ssize_t)
     cpdef review(self, RangeImage image, Pose from_ground, double dt)
     @cython.locals(cell=Py_ssize_t, is_there=bint)
     cdef inline Py_ssize_t _find(self, Py_ssize_t column, Py_ssize_t row) except -2
