@@ -24,13 +24,15 @@ STEP_NOISE = 2.0  # of one footprint's log-odds: a walker's mean clears its stan
 FAINT_LOG_ODDS = -2.0  # of someone far off, or only glimpsed; also of what is not followed at all
 STRAIGHTNESS = 0.85  # the share of a faint walker's path that must be progress
 # What keeps this well to its place by the scanner is part of the robot, unless it is that likely.
-MAX_RATTLE, ESCORT_LOG_ODDS = 0.1, 2.0  # m
+MAX_RATTLE, ESCORT_LOG_ODDS = 0.1, 2.0  # m, log-odds
 GLIMPSE, MIN_FREE = 2.5, 0.3  # s, and the share of earlier beams that passed through the place
 SAME_PERSON = 0.45  # m between what the two directions found
 LONGEST_ABSENCE = 2.0  # s: the place of someone hidden for longer cannot be interpolated
 
 
 class Gait(IntEnum):
+    """What a trail's movement says of it."""
+
     STILL = 0
     MAY_WALK = 1
     WALKS = 2
