@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="BAG",
         help="run the shipped model on this bag instead",
     )
-    options.add_scan_topic(parser)
+    options.add_scan_source(parser)
     parser.add_argument(
         "--output",
         type=options.user_path,
@@ -48,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     output = args.output.resolve()
     if args.bag:
-        report = _try_bag(args.bag, args.scan_topic, output)
+        report = _try_bag(args.bag, args.scan_topic, args.odom_frame, output)
     else:
         with TemporaryDirectory() as folder:
             tour, unseen = _simulate(Path(folder))
@@ -58,7 +58,7 @@ def run(args: Namespace) -> None:
     _announce(f"Done. Open {report.as_uri()}")
 
 
-def _try_bag(path: Path, scan_topic: str | None, output: Path) -> Path:
+def _try_bag(path: Path, scan_topic: str | None, odom_frame: str, output: Path) -> Path:
     from hor_classifier.recordings import Recording
     from hor_classifier.recordings.bag.reader import LASER_SCAN, open_bag
     from hor_classifier.recordings.labels.reader import LABEL_TYPES, LABELS_TOPIC
@@ -75,12 +75,12 @@ def _try_bag(path: Path, scan_topic: str | None, output: Path) -> Path:
     if path.resolve() in (output, *output.parents):
         raise InputError(f"{output} lies inside the bag; choose another folder with --output")
     output.mkdir(parents=True, exist_ok=True)
-    _play(recording := Recording(path, scan_topic), "default")
+    _play(recording := Recording(path, scan_topic, odom_frame=odom_frame), "default")
     if is_labelled:
         return _score(recording, "default", output)
     report = _show(recording, output)
     _announce("To save every detection, or to make a model of your own")
-    for command in survey(path, scan_topic).commands:
+    for command in survey(path, scan_topic, odom_frame).commands:
         print(invocation(), printable(command))
     return report
 

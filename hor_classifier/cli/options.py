@@ -29,15 +29,11 @@ def user_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's raises for an unknown user.
 
 
-def add_scan_topic(parser: ArgumentParser) -> None:
+def add_scan_source(parser: ArgumentParser) -> None:
+    """Add --scan-topic and --odom-frame."""
     parser.add_argument(
         "--scan-topic", metavar="TOPIC", help="topic of scans or features, if the bag has several"
     )
-
-
-def add_scan_source(parser: ArgumentParser) -> None:
-    """Add --scan-topic and --odom-frame."""
-    add_scan_topic(parser)
     parser.add_argument(
         "--odom-frame",
         default="odom",
@@ -133,7 +129,7 @@ def add_inputs(
         default=[],
         type=user_path,
         metavar="BAG",
-        help="a bag with nobody in it; may be repeated",
+        help="a bag with nobody in it but passers-by; may be repeated",
     )
     _add_recording(parser)
 

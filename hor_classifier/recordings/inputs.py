@@ -24,8 +24,8 @@ class Recording:
     """One scan topic of a bag, and where its labels are.
 
     `labels` is a topic (a str; None means /labels), or the Path of a CSV file or another bag.
-    A `background` has nobody in it, and needs no labels. `odom_frame` names the frame of wheel
-    odometry in the bag's transforms; with "", the scans alone tell the robot's motion.
+    A `background` has only passers-by in it, and needs no labels. `odom_frame` names the frame of
+    wheel odometry in the bag's transforms; with "", the scans alone tell the robot's motion.
     The map on `map_topic`, if one is named, tells the detector where the walls are.
     """
 
@@ -94,7 +94,7 @@ def _read_list(path: Path, defaults: Mapping[str, Any]) -> list[Recording]:
             if "bag" not in own:
                 raise InputError("it names no bag")
             if own.get("background") and "labels" in own:
-                raise InputError("a background has nobody in it, so it takes no labels")
+                raise InputError("a background takes no labels")
             recordings.append(Recording(**{**defaults, **own}))
         except InputError as error:
             raise InputError(f"{path}, recording {number}: {error}") from None
