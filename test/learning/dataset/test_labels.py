@@ -47,6 +47,13 @@ def test_a_simulated_segment_is_a_person_if_most_of_its_beams_hit_one():
     assert classes_of(frame_of([2], person_beams=beams), [2, 2.1], segments) == "Pn"
 
 
+def test_a_scrap_of_a_simulated_person_is_no_example_either_way():
+    frame = frame_of([2, 5], person_beams=np.array([0] * 6 + [0] * 4 + [0] + [1]))
+    counts = np.array([6, 4, 1, 1])
+    segments = SimpleNamespace(beams=np.arange(12), starts=counts.cumsum() - counts, counts=counts)
+    assert classes_of(frame, [2, 2.1, 2.2, 5], segments) == "PP?P"
+
+
 @pytest.mark.parametrize(("position", "matched"), [([2, 9j], 1), ([], 0)])
 def test_only_labels_in_the_region_are_counted(position, matched):
     frame = frame_of([2, 4, 9j], region=Region(-10, 10))
