@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from hor_classifier.arrays import Floats, Points
+from hor_classifier.arrays import Floats, Mask, Points
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import MAX_ROWS, Examples, Source, fingerprint, thin
 from hor_classifier.learning.dataset.labels import NON_PERSON, PERSON, label_segments
@@ -33,7 +33,8 @@ class ExampleBuilder:
     def __init__(self, name: str, names: tuple[str, ...], limit: int, seed: int = 0) -> None:
         self._name, self._names, self._limit, self._seed = name, names, limit, seed
         self._digest = hashlib.sha256()
-        self._parts: list[Examples] = []
+        self._kept: list[Examples] = []
+        self._pending: list[tuple[Floats, Mask, Points, int]] = []
         self._load = 0
         self._scans = self._labelled_scans = self._labels = self._matched = self._stamp_ns = 0
         self.seconds = 0.0  # of labelled scans so far
@@ -54,20 +55,10 @@ class ExampleBuilder:
         self._labels += labels
         self._matched += matched
 
-        count = int(known.sum())
-        rows = Examples(
-            self._names,
-            features[known],
-            labels=np.where(person[known], PERSON, NON_PERSON),
-            weights=np.ones(count),
-            recording=np.zeros(count, np.int64),
-            moment=np.full(count, float(number)),
-            distance=np.abs(position[known]),
-        )
-        self._parts.append(rows)
-        self._load += count + _ROWS_A_FRAME
+        self._pending.append((features[known], person[known], position[known], number))
+        self._load += len(self._pending[-1][0]) + _ROWS_A_FRAME
         if self._load > self._limit:
-            self._parts, self._load = [self._thinned()], 0
+            self._flush()
 
     def finish(self) -> Examples:
         if not self._labelled_scans:
@@ -77,12 +68,27 @@ class ExampleBuilder:
             )
         counts = self._scans, self._labelled_scans, self._labels, self._matched
         source = Source(self._name, fingerprint(self._digest.digest()), *counts, self.seconds)
-        examples = self._thinned()
+        if self._pending:
+            self._flush()
+        (examples,) = self._kept
         recording = np.full(len(examples), source.recording)
         return replace(examples, recording=recording, sources=(source,))
 
-    def _thinned(self) -> Examples:
-        return thin(Examples.join(self._parts), self._limit, self._seed)
+    def _flush(self) -> None:
+        """Join the pending frames' rows to those kept, and thin them all."""
+        features, person, position, numbers = zip(*self._pending, strict=True)
+        moment = np.repeat(np.array(numbers, float), [len(each) for each in person])
+        rows = Examples(
+            self._names,
+            np.concatenate(features),
+            labels=np.where(np.concatenate(person), PERSON, NON_PERSON),
+            weights=np.ones(len(moment)),
+            recording=np.zeros(len(moment), np.int64),
+            moment=moment,
+            distance=np.abs(np.concatenate(position)),
+        )
+        self._kept = [thin(Examples.join([*self._kept, rows]), self._limit, self._seed)]
+        self._pending, self._load = [], 0
 
 
 def row_limit(inputs: int) -> int:

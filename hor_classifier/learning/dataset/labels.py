@@ -53,7 +53,7 @@ def label_segments(frame: Frame, position: Points, segments: Segments | None) ->
     if frame.person_beams is not None and segments is not None:
         hit = frame.person_beams[segments.beams]
         person = 2 * np.add.reduceat(hit >= 0, segments.starts, dtype=int) > segments.counts
-        found = np.isin(np.arange(len(inside)), hit)
+        found = np.bincount(hit[hit >= 0], minlength=len(inside)) > 0
         # A hand or a scrap of a leg is no counter-example, but would teach that scraps are people.
         owner, largest = np.maximum.reduceat(hit, segments.starts), np.zeros(len(inside) + 1)
         np.maximum.at(largest, owner[person], segments.counts[person])

@@ -27,7 +27,7 @@ from hor_classifier.learning.options import TrainingOptions
 from hor_classifier.model import Model
 from hor_classifier.perception.scan import Scan
 
-SCENES = 24, 40  # clips of the user's backgrounds, and rooms
+SCENES = 16, 30  # clips of the user's backgrounds, and rooms
 L2 = 10.0  # holds each curve near the start's
 # A second of the user's scans weighs at most as much as this many simulated scans.
 WEIGHT_OF_A_SECOND = 200.0
@@ -35,7 +35,7 @@ WEIGHT_OF_A_SECOND = 200.0
 MAX_HARM = 0.05
 HALF_TRUST = 5.0  # seconds of scans that earn half of that allowance
 _NEXT_TO_NOTHING = 0.01
-_ROWS = 15_000  # of the user's, and of simulated ones
+_ROWS = 6000  # of the user's, and of simulated ones
 _HOPELESS = -7.0  # log-odds of things that have no bearing on a fit
 
 

@@ -49,7 +49,7 @@ STANDING_WEIGHT = 1.5
 MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
 # Tracks need longer scenes than segments do, and so get these shares of their number.
 TRACK_SECONDS, TRACK_CLIPS, TRACK_ROOMS = 20.0, 0.1, 0.5
-TEST_CLIPS = 16  # of held-out scans that get simulated people
+TEST_CLIPS = 12  # of held-out scans that get simulated people
 
 
 def train(
