@@ -10,7 +10,7 @@ from hor_classifier.perception.tracking.track cimport Track
 from hor_classifier.perception.tracking.tracker cimport Tracker
 
 cdef double USUAL_WIDTH, WIDEST_PART, SURELY_CARRIED, WIDEST_POST, UNTRACKED_VARIANCE
-cdef double LEAST_EXISTENCE, MAPPING_PERIOD, UNKNOWN
+cdef double MOVING_TORSO, LEAST_EXISTENCE, MAPPING_PERIOD, UNKNOWN
 cdef Py_ssize_t X, Y, LOG_ODDS, ID, VX, VY, VARIANCE, VELOCITY_VARIANCE, AGE, UNSEEN, YAW
 cdef Py_ssize_t FIRST_CUE, ID_MASK
 
@@ -28,7 +28,7 @@ cdef class Scene:
 
 @cython.final
 cdef class PeopleFinder:
-    cdef Py_ssize_t _width_column, _carried_column
+    cdef Py_ssize_t _width_column, _carried_column, _escorting_column
     cdef double _input_scale, _robot_radius, _map_trust
     cdef LegPairing _pairing
     cdef object _scenes

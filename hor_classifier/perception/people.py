@@ -21,11 +21,13 @@ from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.perception.tracking.timeline import Timeline
 from hor_classifier.perception.tracking.tracker import Tracker
 
-PEOPLE_FEATURES = ("width", "carried")  # read here, where the model has them
+PEOPLE_FEATURES = ("width", "carried", "escorting")  # read here, where the model has them
 USUAL_WIDTH = 0.15  # m, for segments that come without a `width` feature
 WIDEST_PART = 1.0  # m: anything wider is left out, unless it is likely enough to start a person
 # Posts on the robot may stand just like legs. The hips of someone who pushes it are wider.
-SURELY_CARRIED, WIDEST_POST = 1.0, 0.2  # m
+SURELY_CARRIED, WIDEST_POST = 0.5, 0.2  # m
+# Motion features are blind to a torso that keeps its range, so it gets what they would have given.
+MOVING_TORSO = 2.5  # log-odds
 UNTRACKED_VARIANCE = 0.08**2  # m²
 LEAST_EXISTENCE = 0.05  # of a track that is published
 MAPPING_PERIOD = 0.28  # s between the scans of one scanner that go into the static map
@@ -46,7 +48,7 @@ class PeopleFinder:
         tracking: Tracking | None,
         robot: RobotSettings,
     ) -> None:
-        self._width_column, self._carried_column = [
+        self._width_column, self._carried_column, self._escorting_column = [
             names.index(name) if name in names else -1 for name in PEOPLE_FEATURES
         ]
         self._input_scale = grouping.input_scale
@@ -75,7 +77,7 @@ class PeopleFinder:
 
     def _parts(self, position: Points, features: Floats, log_odds: Floats) -> list[Part]:
         """The segments that may belong to a person, in order of bearing."""
-        last_column = max(self._width_column, self._carried_column)
+        last_column = max(self._width_column, self._carried_column, self._escorting_column)
         if not len(position) == len(features) == len(log_odds) or features.shape[1] <= last_column:
             raise ValueError("the segments' arrays disagree in shape")
         parts: list[Part] = []
@@ -88,6 +90,9 @@ class PeopleFinder:
             carried = features[index, self._carried_column] if self._carried_column >= 0 else 0.0
             if carried > SURELY_CARRIED and width < WIDEST_POST and distance < self._robot_radius:
                 continue
+            if self._escorting_column >= 0:
+                escorting = geometry.clip(features[index, self._escorting_column], 0, 1)
+                scaled += escorting * max(MOVING_TORSO - scaled, 0.0)
             part = Part()
             part.index, part.position, part.width = index, position[index], max(width, 0.0)
             part.log_odds, part.distance = scaled, distance

@@ -140,7 +140,7 @@ def vehicle(rng: np.random.Generator, height: float) -> Points:
         return box(length, width)
     if kind < 0.75:
         return four_legs(length, width, post(rng.uniform(0.012, 0.03)))
-    return drum(rng.uniform(0.15, 0.3))
+    return drum(rng.uniform(0.24, 0.35))  # A smaller one cannot be told from a long skirt.
 
 
 def wheelchair(rng: np.random.Generator, height: float) -> Points:

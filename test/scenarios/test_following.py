@@ -160,12 +160,11 @@ def test_someone_followed_for_three_minutes_keeps_one_id(stage):
 
 @pytest.mark.parametrize("size", [(0.4, 0.35), (0.5, 0.4), (0.7, 0.5)])
 def test_a_box_that_glides_in_and_parks_is_no_person(many_stages, size):
-    late = []
     for stage in many_stages[:10]:
         stage.body = lambda *_: Rigid(box(*size))
         glide = stage.walk(3.5 + 3j - 0.2 * stage.seed, 2.5 - 0.1j * stage.seed, speed=0.5)
-        late.append(stage.recall(stage.play(20, [glide]), after=10))
-    assert np.mean(late) < 0.1
+        # It parks after 6 to 8 s, and may be taken for someone who pauses for 5 s more.
+        assert stage.recall(stage.play(30, [glide]), after=13.5) == 0, stage.seed
 
 
 @pytest.mark.parametrize(

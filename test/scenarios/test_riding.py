@@ -11,7 +11,7 @@ from hor_classifier import Detector, Pose, Scan
 from hor_classifier.perception.features.extractor import FeatureExtractor
 from hor_classifier.perception.features.motion import MOTION_FEATURES
 from hor_classifier.perception.settings import Segmentation
-from hor_classifier.recordings import read_scans
+from hor_classifier.recordings import Recording, read_frames, read_scans
 
 SEEDS = range(8)
 
@@ -416,14 +416,23 @@ def turned(scan, yaw):
 def test_a_real_office_raises_no_more_alarms_from_a_slow_scanner_that_turns(
     default_model, shared_data, spin
 ):
-    scans = list(read_scans(shared_data / "validation/office_1"))[::3]
+    frames = list(read_frames(Recording(shared_data / "validation/office_1")))[::3]
 
-    def count(spin):
-        detector, start = Detector(default_model), scans[0].stamp_ns
-        views = (turned(scan, spin * (scan.stamp_ns - start) / 1e9) for scan in scans)
-        return np.mean([len(reported(detector.detect(view).people)) for view in views])
+    def false_alarms_and_recall(spin):
+        detector, start, counts = Detector(default_model), frames[0].scan.stamp_ns, []
+        for frame in frames:
+            yaw = spin * (frame.scan.stamp_ns - start) / 1e9
+            people = detector.detect(turned(frame.scan, yaw)).people
+            places = people.position[people.probability > 0.5] * np.exp(1j * yaw)
+            if frame.labels is not None and len(frame.labels):
+                is_person = abs(places - frame.labels[0]) < 0.5
+                counts.append((len(places) - is_person.any(), is_person.any()))
+        return np.mean(counts, axis=0)
 
-    assert count(spin) == pytest.approx(count(0), abs=0.05)
+    false_alarms, recall = false_alarms_and_recall(spin)
+    assert false_alarms <= false_alarms_and_recall(0)[0] + 0.05
+    # The person stands at first, and only a parked robot can see them sway.
+    assert recall > 0.75
 
 
 def test_a_real_hallway_is_driven_alike_with_every_second_scan_dropped(shared_data):

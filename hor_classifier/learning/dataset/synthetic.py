@@ -18,6 +18,8 @@ CLIPS, ROOMS = 60, 90  # as many as keep training under a minute
 # The places that models learn from are crowded with look-alikes. Counted in full, those
 # would also teach that people are rare, and make the model timid.
 NON_PERSON_WEIGHT = 0.45
+# Nearly all real examples of people walk, which would teach that whatever is still is furniture.
+STANDING_WEIGHT = 1.5
 MIN_INTERVAL_NS = 60_000_000  # a fast scanner's clips are thinned, to last some seconds
 
 

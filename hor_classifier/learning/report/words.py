@@ -45,6 +45,7 @@ FEATURE_WORDS = {
     "unmoved": ("stillness", "share"),
     "beside_free": ("movement of the other leg", "share"),
     "carried": ("distance carried by the robot", "m"),
+    "escorting": ("a torso that keeps pace with the robot", "share"),
     "frozen_stride": ("stillness, a long step apart", "share"),
     "count": ("number of points", ""),
     "spread": ("spread of its points", "m"),

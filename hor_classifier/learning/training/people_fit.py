@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import asdict, astuple, replace
 from functools import partial
 from itertools import dropwhile, islice
 from typing import NamedTuple, TypeVar
@@ -17,6 +17,7 @@ from hor_classifier.classifiers.training_set import binary_training_set
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.dataset.streams import Stream
+from hor_classifier.learning.dataset.synthetic import STANDING_WEIGHT
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
 from hor_classifier.perception.scored import People
@@ -26,12 +27,12 @@ from hor_classifier.recordings import Frame
 from hor_classifier.recordings.playback import detect
 
 MAX_SCANS, EVERY = 3000, 2  # of one recording: ample for twenty weights
+ROUNDS = 2  # as the score steers association, and so changes the tracks that it is fitted to
 STIFFNESS = 5.0  # holds the weights near their start where examples are few
 # Shares of the weight beside simulated candidates. Without real backgrounds, the score would take
 # real clutter for people.
-REAL_SHARES = {"labelled": 0.15, "background": 0.15}
-MAX_REAL_WEIGHT = 10.0  # of one real candidate, against one simulated
-LOOK_ALIKE_WEIGHT = 0.6  # simulated places hold more look-alikes than real ones do
+REAL_SHARES = {"labelled": 0.25, "background": 0.25}
+MAX_REAL_WEIGHT = 15.0  # of one real candidate, against one simulated
 
 Weights = TypeVar("Weights", BodyWeights, TrackWeights)
 
@@ -39,7 +40,6 @@ Weights = TypeVar("Weights", BodyWeights, TrackWeights)
 class _Candidates(NamedTuple):
     cues: Floats
     is_person: Mask
-    weights: Floats
     kind: str  # simulated, or one of REAL_SHARES
 
 
@@ -54,8 +54,10 @@ def fit_people_stages(model: Model, streams: Sequence[Stream], jobs: int = 1) ->
 
     weights = refit(replace(model, tracking=None), grouping.weights)
     model = replace(model, grouping=replace(grouping, weights=weights))
-    if tracking:
-        model = replace(model, tracking=replace(tracking, weights=refit(model, tracking.weights)))
+    for _ in range(ROUNDS if tracking else 0):
+        assert model.tracking
+        tracking = replace(model.tracking, weights=refit(model, model.tracking.weights))
+        model = replace(model, tracking=tracking)
     return model
 
 
@@ -71,8 +73,8 @@ def _candidates(model: Model, stream: Stream) -> _Candidates | None:
             rows.append(_judged(people, frame))
     if not rows:
         return None
-    cues, is_person, weights = map(np.concatenate, zip(*rows, strict=True))
-    return _Candidates(cues, is_person, weights, kind)
+    cues, is_person = map(np.concatenate, zip(*rows, strict=True))
+    return _Candidates(cues, is_person, kind)
 
 
 def _cue_count(model: Model) -> int:
@@ -81,13 +83,12 @@ def _cue_count(model: Model) -> int:
     return len(astuple(stage.weights)) if stage else 0
 
 
-def _judged(people: People, frame: Frame) -> tuple[Floats, Mask, Floats]:
+def _judged(people: People, frame: Frame) -> tuple[Floats, Mask]:
     counted, hit, _, _ = match_people(people.position, people.log_odds, frame)
     if "lost" in people.cue_names:
         # Whether someone hidden is still there is a matter of existence, and not of the score.
         counted &= people.cues[:, people.cue_names.index("lost")] >= people.unseen / 2
-    weights = np.where(hit | (frame.person_beams is None), 1.0, LOOK_ALIKE_WEIGHT)
-    return people.cues[counted], hit[counted], weights[counted]
+    return people.cues[counted], hit[counted]
 
 
 def _fit(parts: Sequence[_Candidates], start: Weights) -> Weights:
@@ -99,6 +100,9 @@ def _fit(parts: Sequence[_Candidates], start: Weights) -> Weights:
     if is_person.all() or not is_person.any():
         return start
     weights, first = _balanced(parts), np.array(astuple(start))
+    if isinstance(start, TrackWeights):
+        staticness = cues[:, list(asdict(start)).index("static")]
+        weights *= 1 + (STANDING_WEIGHT - 1) * staticness * is_person
     rows = binary_training_set(cues[:, 1:], weights * is_person, weights * ~is_person, cues @ first)
     constant, change = fit_weights(rows, np.asarray, np.full(len(first) - 1, STIFFNESS))
     return type(start)(*(first + np.append(constant, change)).round(3).tolist())
@@ -108,11 +112,11 @@ def _balanced(parts: Sequence[_Candidates]) -> Floats:
     """The candidates' weights, with each kind of real recording held to its share."""
     totals: Counter[str] = Counter()
     for part in parts:
-        totals[part.kind] += part.weights.sum()
+        totals[part.kind] += len(part.cues)
     whole = totals["simulated"] / (1 - sum(REAL_SHARES.get(kind, 0) for kind in totals))
     factors = {
         kind: min(share * whole / totals[kind], MAX_REAL_WEIGHT)
         for kind, share in REAL_SHARES.items()
         if whole and totals[kind]
     }
-    return np.concatenate([part.weights * factors.get(part.kind, 1.0) for part in parts])
+    return np.concatenate([np.full(len(part.cues), factors.get(part.kind, 1.0)) for part in parts])

@@ -20,6 +20,7 @@ from hor_classifier.learning.dataset.synthetic import (
     CLIPS,
     NON_PERSON_WEIGHT,
     ROOMS,
+    STANDING_WEIGHT,
     simulated_sequences,
 )
 from hor_classifier.learning.evaluation.evaluator import evaluate, evaluate_outcomes
@@ -44,8 +45,6 @@ from hor_classifier.recordings import Recording
 
 # Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
 LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
-# Nearly all real examples of people walk, which would teach that whatever is still is furniture.
-STANDING_WEIGHT = 1.5
 MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
 # Tracks need longer scenes than segments do, and so get these shares of their number.
 TRACK_SECONDS, TRACK_CLIPS, TRACK_ROOMS = 20.0, 0.1, 0.5

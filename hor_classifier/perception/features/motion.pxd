@@ -15,6 +15,7 @@ cdef tuple LAGS
 cdef Py_ssize_t STAYING_LAG
 cdef double KEY_PERIOD, MAX_HALF_WIDTH, MARGIN, BOLTED_ON, HAS_MOVED, HAS_STAYED, BESIDE, LITTLE_DRIFT
 cdef double MUCH_DRIFT, WALLS_STILL, WALLS_MOVED, UNSEEN_WALL, FLIMSY, SOLID
+cdef double NARROWEST_TORSO, WIDEST_TORSO, ROUNDED
 
 @cython.final
 cdef class History:
@@ -45,4 +46,6 @@ cdef class History:
     cdef double _has_stayed(self, Place place)
     cdef _add_keyframe(self, Segments segments)
 
+@cython.locals(is_sized=bint)
+cdef bint _is_torso(Segment segment)
 cdef double _solidity(Segment segment)

@@ -20,6 +20,7 @@ MOTION_FEATURES = (
     "beside_free",
     "carried",
     "frozen_stride",
+    "escorting",
 )
 
 KEY_PERIOD = 0.28  # s between keyframes: a stride moves a leg clear of where it was
@@ -36,6 +37,7 @@ BESIDE = 0.7  # m between the legs of one person, at most
 LITTLE_DRIFT, MUCH_DRIFT = 0.05, 0.12
 WALLS_STILL, WALLS_MOVED = 0.06, 0.26
 UNSEEN_WALL = 20  # returns taken to be still, so that one wide mover does not discredit a keyframe
+NARROWEST_TORSO, WIDEST_TORSO, ROUNDED = 0.28, 0.65, 0.03  # m; the last is of `bulge`
 FLIMSY, SOLID = 0.7, 3.7  # returns: beams easily pass to either side of a segment with few
 
 
@@ -96,6 +98,7 @@ class History:
         row.add(max(before, after))
         row.add(segment.carried)
         row.add(place.unmoved * segment.striding)
+        row.add(geometry.ramp(segment.carried, 0, 2 * BOLTED_ON) if _is_torso(segment) else 0.0)
 
     def _free_beside(self, segments: Segments, segment: Segment, index: int) -> float:
         other, place = segments.items[index], self._places[index]
@@ -168,6 +171,12 @@ class History:
             self._self_filter = SelfFilter(segments.image, pose)
         else:
             self._self_filter.remember(segments.image, pose)
+
+
+def _is_torso(segment: Segment) -> bool:
+    """Whoever pushes the robot keeps their range as its own parts do, which hides their motion."""
+    is_sized = segment.breadth > NARROWEST_TORSO and segment.width < WIDEST_TORSO
+    return is_sized and segment.bulge > ROUNDED
 
 
 def _solidity(segment: Segment) -> float:

@@ -10,7 +10,7 @@ cdef double IMPOSSIBLE
 @cython.final
 cdef class Association:
     cdef Likelihood _likelihood
-    cdef double _overlap_cost, _personal_space
+    cdef double _overlap_cost, _personal_space, _stride_space
 
     @cython.locals(track=Track, part=Part, claim=Claim, other=Claim, claims=list)
     @cython.locals(gap=double, has_changed=bint)
@@ -23,4 +23,3 @@ cdef class Association:
     cdef bint _choose_together(self, Claim claim, Claim rival) except -1
 
 cdef double _rivalry(Track track, Track other)
-cdef double _looseness(Track track)

@@ -13,6 +13,7 @@ class Association:
     def __init__(self, settings: Tracking, likelihood: Likelihood) -> None:
         self._likelihood = likelihood
         self._overlap_cost, self._personal_space = settings.overlap_cost, settings.personal_space
+        self._stride_space = settings.stride_space
 
     def assign(self, tracks: list[Track], parts: list[Part], lateness: float) -> list[Claim]:
         """A claim for each track that has an option.
@@ -28,7 +29,7 @@ class Association:
             if claim is not None:
                 for other in claims:
                     gap = abs(other.expected - claim.expected) - other.extent - claim.extent
-                    if gap < self._personal_space:
+                    if gap < self._personal_space + self._stride_space:
                         other.rivals.append(claim)
                         claim.rivals.append(other)
                 claim.held = self._best(claim)
@@ -54,7 +55,9 @@ class Association:
             if rival.held is not None:
                 if rival.held.signature & option.signature:
                     return IMPOSSIBLE
-                overlap = 1 - abs(option.place - rival.held.place) / self._personal_space
+                # Two lone legs a stride apart are more likely one person's than two people's.
+                space = self._personal_space + self._stride_space * option.lone * rival.held.lone
+                overlap = 1 - abs(option.place - rival.held.place) / space
                 if overlap > 0:
                     worth -= self._overlap_cost * overlap * _rivalry(claim.track, rival.track)
         return worth
@@ -91,8 +94,4 @@ class Association:
 
 def _rivalry(track: Track, other: Track) -> float:
     """0 to 1. People keep others at a distance, but stand as close as they like to furniture."""
-    return max(track.belief, other.belief) * min(_looseness(track), _looseness(other))
-
-
-def _looseness(track: Track) -> float:
-    return max(track.belief, 1 - track.evidence.staticness.value)
+    return max(track.belief, other.belief) * min(track.looseness(), other.looseness())

@@ -9,7 +9,7 @@ cdef double HALF_BODY, LOOK, UNKNOWN_SHADOW
 
 @cython.final
 cdef class View:
-    cdef public double visibility, hidden, empty
+    cdef public double visibility, unobstructed, hidden, empty
 
 @cython.final
 cdef class Existence:

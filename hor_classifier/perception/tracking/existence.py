@@ -15,11 +15,11 @@ UNKNOWN_SHADOW = 0.5  # the chance of being hidden, where features come without 
 
 class View:
     """How a place lies in a scan: the chance of seeing someone there, and the shares of it that
-    are hidden and that are seen to be empty. The rest is silent or out of view.
+    are unobstructed, hidden, and seen to be empty.
     """
 
     def __init__(self) -> None:
-        self.visibility = self.hidden = self.empty = 0.0
+        self.visibility = self.unobstructed = self.hidden = self.empty = 0.0
 
 
 class Existence:
@@ -44,6 +44,7 @@ class Existence:
         view = View()
         if image is None:
             view.visibility, view.hidden = self._in_silence, UNKNOWN_SHADOW
+            view.unobstructed = 1 - UNKNOWN_SHADOW
             return view
         distance, middle = abs(place), geometry.bearing(place)
         step = (HALF_BODY + spread) / (distance + HALF_BODY) / PROBES
@@ -61,6 +62,7 @@ class Existence:
             else:
                 chance += share * self._in_silence
         # Whoever is missed beside a shadow is most likely in it, and stays there.
-        view.visibility = chance * (1 - view.hidden - outside) ** 2
+        view.unobstructed = 1 - view.hidden - outside
+        view.visibility = chance * view.unobstructed**2
         view.hidden = min(2 * view.hidden, 1 - outside)
         return view

@@ -31,4 +31,5 @@ cdef class KalmanFilter:
     cpdef predict(self, double dt, Noise noise)
     cpdef correct(self, double complex error, double variance, double dt)
 
+cdef double one_leg(double span)
 cdef double log_density(double complex error, double variance)

@@ -43,8 +43,7 @@ class Noise:
 
     def of_leg(self, span: float, pace: float) -> float:
         """The part of that which comes of seeing one leg, which may be half a stride away."""
-        alone = geometry.ramp(span, WHOLE_BODY, ONE_LEG)
-        return alone * (self._leg**2 + (self._stride * pace) ** 2)
+        return one_leg(span) * (self._leg**2 + (self._stride * pace) ** 2)
 
     def of_body(self, body: Body, pace: float) -> float:
         lead = body.parts[0]
@@ -106,6 +105,11 @@ class KalmanFilter:
         self.velocity_variance -= velocity_gain * self.covariance
         self.covariance *= 1 - gain
         self.variance *= 1 - gain
+
+
+def one_leg(span: float) -> float:
+    """0 to 1, that a body of this span is one leg alone."""
+    return geometry.ramp(span, WHOLE_BODY, ONE_LEG)
 
 
 def log_density(error: complex, variance: float) -> float:

@@ -4,6 +4,7 @@ import math
 
 from hor_classifier.perception import geometry
 from hor_classifier.perception.leg_pairing import Body, Part
+from hor_classifier.perception.tracking import kalman
 from hor_classifier.perception.tracking.kalman import Noise
 from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.perception.tracking.static_map import StaticMap
@@ -12,12 +13,13 @@ from hor_classifier.perception.tracking.track import Track
 NEAREST, MAX_OPTIONS = 5, 8  # parts that a track considers, and choices among them that it keeps
 HALF_STRIDE, MAX_REACH = 0.5, 2.0  # m from a track within which parts are looked for
 GATE = 3.0  # standard deviations, added to the first
-LEAST_LOOKS, MOST_LOOKS = -6.0, 3.0  # log-odds: beyond these, parts all look alike
+LEAST_LOOKS, MOST_LOOKS = -10.0, 3.0  # log-odds: beyond these, parts all look alike
 LEAST_EXISTENCE = 0.002  # a place that seems empty may hold someone in black
 LEG, TORSO = 0.1, 0.4  # m: a part pulls the centre by its width, within these
-STANCE = 0.45  # m across the legs of someone who stands
 OTHER_SIZE = 0.2  # m of span
-ONE_SCAN, OUT_OF_SIGHT = 0.15, 0.5  # s unseen, between which a track must come to match its looks
+ONE_SCAN, OUT_OF_SIGHT = 0.15, 0.5  # s unseen
+ON_SPOT, OFF_SPOT = 0.15, 0.35  # m from where someone was expected
+RESTING, WALKING = 0.25, 0.5  # m/s
 
 
 class Option:
@@ -27,6 +29,7 @@ class Option:
         self.parts: list[Part] = []
         self.centre = self.place = 0j  # of the parts, and of the track if it takes them
         self.span = self.gain = 0.0
+        self.lone = 0.0  # 0 to 1: it is one leg, where the other would have shown
         self.signature = 0  # a bit for each part; those that share one lie far apart in the scan
 
     def add(self, part: Part | None) -> None:
@@ -59,6 +62,8 @@ class Likelihood:
         self._noise, self._static_map, self._max_span = noise, static, span
         self._detection_gain, self._part_gain = settings.detection_gain, settings.part_gain
         self._looks_gain, self._change_cost = settings.looks_gain, settings.change_cost
+        self._open_gain, self._staying_gain = settings.open_gain, settings.staying_gain
+        self._stance, self._stride = settings.stance, settings.stride
         self._span_cost, self._size_cost = settings.span_cost, settings.size_cost
         self._static_cost, self._leaving_cost = settings.static_cost, settings.leaving_cost
 
@@ -72,9 +77,8 @@ class Likelihood:
         claim = Claim(track)
         claim.expected = expected
         claim.base_gain = self._detection_gain + math.log(max(track.existence, LEAST_EXISTENCE))
-        # Someone who has long looked like a post pays nothing for doing so again.
-        excused = max(-_looks(track.evidence.lead.value), 0.0)
-        claim.base_gain += self._looks_gain * track.belief * excused
+        # Someone who may be hidden needs no segment, and so takes none from a neighbour.
+        claim.base_gain += self._open_gain * track.existence * track.view.unobstructed
         for part in near:
             part.gain = self._gain_of_part(track, part)
         for first in range(len(near)):
@@ -93,18 +97,29 @@ class Likelihood:
             part.staticness = self._static_map.at(part.position)
         change = part.staticness - track.evidence.staticness.value
         cost = self._static_cost * track.evidence.walked if change > 0 else -self._leaving_cost
-        return self._looks_gain * track.belief * _looks(part.log_odds) - cost * change
+        return self._looks_gain * track.looseness() * _looks(part.log_odds) - cost * change
 
-    def _cost_of_change(self, track: Track, lead: Part, span: float) -> float:
-        """What comes back into sight looks as it did, and what has been rigid keeps its size."""
-        evidence = track.evidence
-        worse = max(_looks(evidence.lead.value) - _looks(lead.log_odds), 0.0)
+    def _cost_of_change(self, track: Track, lead: Part, span: float, error: float) -> float:
+        """Poor looks count for more after time out of sight, and for less where someone stopped:
+        one leg at rest looks like a post. And what has been rigid keeps its size.
+        """
+        evidence, speed = track.evidence, abs(track.kalman.velocity)
+        stayed = geometry.ramp(error, OFF_SPOT, ON_SPOT) * geometry.ramp(speed, WALKING, RESTING)
+        away = (1 - stayed) * geometry.ramp(track.unseen, ONE_SCAN, OUT_OF_SIGHT)
+        poor_looks = track.looseness() * max(-_looks(lead.log_odds), 0.0)
         resized = geometry.ramp(abs(span - evidence.span.value), 0, OTHER_SIZE)
         rigidity = min(1 - evidence.swing.value, evidence.span.weight)
         return (
-            self._change_cost * worse * geometry.ramp(track.unseen, ONE_SCAN, OUT_OF_SIGHT)
+            poor_looks * (self._change_cost * away - self._staying_gain * stayed)
             + self._size_cost * resized * rigidity
         )
+
+    def _overreach(self, claim: Claim, part: Part, other: Part) -> float:
+        """The metres by which two parts exceed a stance. A stride adds to its length alone."""
+        velocity, apart = claim.track.kalman.velocity, other.position - part.position
+        sideways = abs((apart * velocity.conjugate()).imag) / max(claim.pace, abs(velocity))
+        widest = max(abs(apart) - self._stride * claim.pace, sideways)
+        return max(widest + (part.width + other.width) / 2 - self._stance, 0.0)
 
     def _offer(self, claim: Claim, first: Part, second: Part | None, third: Part | None) -> bool:
         """Add an option if it is among the best. False if the parts are too far apart for one."""
@@ -112,24 +127,29 @@ class Likelihood:
         centre, span, gain = first.position * pull, first.width, claim.base_gain + first.gain
         if second is not None:
             centre, pull = centre + second.position * _pull(second), pull + _pull(second)
-            span = _span(first, second)
+            span, excess = _span(first, second), self._overreach(claim, first, second)
             gain += self._part_gain + second.gain
             if third is not None:
                 centre, pull = centre + third.position * _pull(third), pull + _pull(third)
                 span = max(span, _span(first, third), _span(second, third))
+                excess = max(excess, self._overreach(claim, first, third))
+                excess = max(excess, self._overreach(claim, second, third))
                 gain += self._part_gain + third.gain
             if span >= self._max_span:
                 return False
-            gain -= self._span_cost * max(span - STANCE, 0.0)
+            gain -= self._span_cost * excess
         state, error = claim.track.kalman, centre * (1 / pull) - claim.expected
         noise = self._noise.of_sighting(span, first.distance, claim.pace)
-        gain += state.log_likelihood(error, noise) - self._cost_of_change(claim.track, first, span)
+        gain += state.log_likelihood(error, noise) - self._cost_of_change(
+            claim.track, first, span, abs(error)
+        )
         rank = 0
         for option in claim.options:
             rank += 1 if option.gain >= gain else 0
         if gain > 0 and rank < MAX_OPTIONS:
             option = Option()
             option.span, option.gain = span, gain
+            option.lone = kalman.one_leg(span) * claim.track.view.unobstructed
             option.centre = claim.expected + error
             option.place = claim.expected + error * (
                 state.variance / (state.total_variance() + noise)

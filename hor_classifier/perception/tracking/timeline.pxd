@@ -6,6 +6,7 @@ cdef double MAX_DELAY, SETTLING, NEVER
 cdef class ScannerTime:
     cdef object clock, time_ns
     cdef double offset, delay, period_began
+    cdef Py_ssize_t company
 
 @cython.final
 cdef class Timeline:
@@ -14,6 +15,7 @@ cdef class Timeline:
     cdef object _began_ns, _scanners
     cdef double _latest
     cdef ScannerTime _own
+    cdef Py_ssize_t _joined
     cdef bint _has_told
 
     @cython.locals(own=ScannerTime, is_unbroken=bint, elapsed_ns=double)

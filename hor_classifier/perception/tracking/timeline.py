@@ -16,8 +16,9 @@ class ScannerTime:
         self.clock = Clock()  # for observations that come without a mended time
         self.time_ns = 0
         self.offset = 0.0  # s, added to its times
-        self.delay = -1.0  # s behind the latest scan of any scanner, as a rule, once that is known
+        self.delay = 0.0  # s behind the latest scan of any scanner, as a rule
         self.period_began = NEVER
+        self.company = 0  # how many scanners had joined when its delay was last measured
 
 
 class Timeline:
@@ -30,7 +31,7 @@ class Timeline:
         self._began_ns, self._latest = 0, 0.0
         self._scanners = PerScanner(ScannerTime)
         self._own = ScannerTime()
-        self._has_told = False
+        self._joined, self._has_told = 0, False
 
     def advance(self, seen: Observation, scanner: Hashable) -> bool:
         """Take the next scan. False if time has jumped, so that all that went before is void."""
@@ -48,6 +49,7 @@ class Timeline:
             self._scanners = PerScanner(ScannerTime)
             own = self._scanners[scanner]
             own.clock = clock
+        self._joined += 0 if own.time_ns else 1
         own.time_ns, self._own = time_ns, own
         elapsed_ns = time_ns - self._began_ns
         self.time = elapsed_ns / 1e9 + own.offset
@@ -66,7 +68,8 @@ class Timeline:
     def _bridge(self, own: ScannerTime, seen: Observation) -> None:
         """Move a scanner's times if it is always late, or if it joins from far ahead."""
         behind = self._latest - self.time
-        own.delay += (SETTLING if own.delay >= 0 else 1.0) * (max(behind, 0.0) - own.delay)
+        share = SETTLING if own.company == self._joined else 1.0
+        own.delay, own.company = own.delay + share * (max(behind, 0.0) - own.delay), self._joined
         if own.delay <= MAX_DELAY and -behind <= MAX_PAUSE:
             return
         own.offset, own.delay, self.time = own.offset + behind, 0.0, self._latest

@@ -5,6 +5,7 @@ import math
 from hor_classifier.perception import geometry
 from hor_classifier.perception.leg_pairing import Body, Scorecard
 from hor_classifier.perception.tracking.evidence import Evidence
+from hor_classifier.perception.tracking.existence import View
 from hor_classifier.perception.tracking.kalman import KalmanFilter
 
 HEADING_SPEED = 0.35  # m/s: at a crawl, the direction of travel is noise
@@ -16,6 +17,7 @@ class Track:
     def __init__(self, number: int, kalman: KalmanFilter, evidence: Evidence) -> None:
         self.id, self.kalman, self.evidence = number, kalman, evidence
         self.body: Body | None = None  # in the present scan
+        self.view = View()  # of its expected place, likewise
         self.age = self.unseen = 0.0  # s since it was first seen, and last
         self.heading = 0j  # a unit vector, once it has walked
         self.existence = 1.0
@@ -23,13 +25,17 @@ class Track:
         self.belief = 0.0  # the same as a probability, when it was last seen
         self.was_believed = False
 
-    def see(self, body: Body, dt: float) -> None:
+    def see(self, body: Body, jump: float, dt: float) -> None:
         """Take a sighting, which the Kalman filter has had, `dt` after the last."""
         self.body, self.existence, self.unseen = body, 1.0, 0.0
         speed = abs(self.kalman.velocity)
-        self.evidence.add_sighting(body, self.kalman.position, speed, dt)
+        self.evidence.add_sighting(body, self.kalman.position, speed, jump, dt)
         if speed > HEADING_SPEED:
             self.heading = self.kalman.velocity * (1 / speed)
+
+    def looseness(self) -> float:
+        """0 to 1, that it may be a person: it looks like one, or is at least not fixed."""
+        return max(self.belief, 1 - self.evidence.staticness.value)
 
     def succeed(self, other: "Track") -> None:
         """Go on as the person that another track was, which ends."""

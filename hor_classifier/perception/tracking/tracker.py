@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from hor_classifier.perception import geometry
-from hor_classifier.perception.leg_pairing import Body, LegPairing, Part, Scorecard
+from hor_classifier.perception.leg_pairing import LegPairing, Part, Scorecard
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.range_image import RangeImage
-from hor_classifier.perception.tracking import kalman
 from hor_classifier.perception.tracking.association import Association
 from hor_classifier.perception.tracking.evidence import Evidence, Footing
 from hor_classifier.perception.tracking.existence import Existence
@@ -26,8 +25,9 @@ MAP_BEGUN, MAP_FILLED = 0.7, 1.7  # s of being parked
 GROUNDED = 0.5  # the confidence in its own motion without which a robot cannot know that it is
 FRAGMENT = 0.3  # m: what is left over this close to a person is their hand, hem or bag
 WALKER = 0.3  # of belief times having walked
-JUST_MISSED = 0.35  # s: for so long a track may be the twin of another, or run beside its successor
-HALF_STANCE, HALF_STRIDE = 0.14, 0.3  # m by which two tracks of one person may differ
+OVERLAP = 0.35  # s: for which a track may have run beside the one that it succeeds
+YOUNG = 1.0  # s
+HALF_STRIDE = 0.3  # m by which two tracks of one person may differ
 OVERLOOKED = 0.1  # the chance that someone is there after all, when their place seemed empty
 HYSTERESIS, HOPELESS = 0.5, -6.0  # log-odds: below those that start a track, and of its score
 # What was never taken for a person is not worth remembering once it is unlikely to be there.
@@ -42,7 +42,7 @@ class Tracker:
     ) -> None:
         self._pairing, self._memory, self._ids = pairing, memory, ids
         self._min_log_odds, self._elbow_room = settings.min_log_odds, settings.elbow_room
-        self._twin_gain, self._return_gain = settings.twin_gain, settings.return_gain
+        self._return_gain = settings.return_gain
         self._noise, self._existence = Noise(settings), Existence(settings)
         self.static_map, self._footing = StaticMap(), Footing()
         likelihood = Likelihood(settings, self._noise, self.static_map, self._pairing.max_span)
@@ -59,9 +59,9 @@ class Tracker:
         """Take a scan from `dt` after the latest, which is negative for one that comes late."""
         from_ground, step = scanner.inverse(), max(dt, SHORTEST_STEP)
         self._predict(dt, step)
+        self._look(image, from_ground)
         self._correct(parts, max(-dt, 0.0))
-        self._merge_twins()
-        self._account_for_misses(image, from_ground, step)
+        self._account_for_misses(step)
         self._start_tracks(parts)
         self._judge()
         self._prune()
@@ -94,6 +94,11 @@ class Tracker:
             track.unseen += step
             track.existence = self._existence.predicted(track.existence, step)
 
+    def _look(self, image: RangeImage | None, from_ground: Pose) -> None:
+        for track in self.tracks:
+            place = from_ground.apply_one(track.kalman.position)
+            track.view = self._existence.look(image, place, math.sqrt(track.kalman.variance))
+
     def _correct(self, parts: list[Part], lateness: float) -> None:
         for claim in self._association.assign(self.tracks, parts, lateness):
             if claim.held is not None:
@@ -102,52 +107,18 @@ class Tracker:
                 body.log_odds = self._pairing.score(body)
                 error = body.position - claim.expected
                 track.kalman.observe(body, error, track.unseen, self._noise)
-                self._see(track, body, abs(error), track.unseen)
+                track.see(body, abs(error), track.unseen)
         for track in self.tracks:
             if track.body is not None and track.score > 0:
                 for part in parts:
                     if not part.is_taken and abs(part.position - track.body.position) < FRAGMENT:
                         part.is_taken = True
 
-    def _see(self, track: Track, body: Body, jump: float, dt: float) -> None:
-        to_likelier = 1e9
-        for other in self.tracks:
-            if other.score > max(track.score, 0.0) and other.unseen < JUST_MISSED:
-                to_likelier = min(to_likelier, abs(other.kalman.position - track.kalman.position))
-        track.evidence.add_context(jump, to_likelier, dt)
-        track.see(body, dt)
-
-    def _merge_twins(self) -> None:
-        """A track that has just lost its person to a walker in the same state was that walker."""
-        for missed in self.tracks:
-            if missed.body is not None or missed.unseen > JUST_MISSED:
-                continue
-            for seen in self.tracks:
-                if (
-                    seen.body is not None
-                    and seen.evidence.walked > 0
-                    and self._are_twins(missed, seen)
-                ):
-                    if missed.was_believed and missed.age > 2 * seen.age:
-                        seen.succeed(missed)
-                    missed.existence = 0.0
-                    break
-
-    def _are_twins(self, track: Track, other: Track) -> bool:
-        one, two = track.kalman, other.kalman
-        if abs(one.position - two.position) > self._elbow_room:
-            return False
-        variance = one.velocity_variance + two.velocity_variance
-        same_velocity = kalman.log_density(one.velocity - two.velocity, variance)
-        return self._twin_gain + _same_place(one, two, HALF_STANCE) + same_velocity > 0
-
-    def _account_for_misses(self, image: RangeImage | None, from_ground: Pose, dt: float) -> None:
+    def _account_for_misses(self, dt: float) -> None:
         for track in self.tracks:
             if track.body is None:
-                place = from_ground.apply_one(track.kalman.position)
-                view = self._existence.look(image, place, math.sqrt(track.kalman.variance))
                 # Nobody can hide where someone else stands.
-                to_seen = self._to_seen(track.kalman.position)
+                view, to_seen = track.view, self._to_seen(track.kalman.position)
                 self._existence.expose(view, geometry.ramp(to_seen / self._elbow_room, 1, 0.5))
                 track.existence = self._existence.after_a_miss(track.existence, view.visibility, dt)
                 track.evidence.add_miss(view, dt)
@@ -164,7 +135,7 @@ class Tracker:
                 speed = self._noise.first_speed
                 state = KalmanFilter(body.position, self._noise.of_body(body, speed), speed)
                 track = Track(next(self._ids), state, Evidence(body.position, self._footing))
-                self._see(track, body, FIRST_JUMP, FIRST_STEP)
+                track.see(body, FIRST_JUMP, FIRST_STEP)
                 self.tracks.append(track)
                 started += 1
 
@@ -187,10 +158,13 @@ class Tracker:
         """Someone who appears where another was lost, and only since then, is that person."""
         best, most = None, 0.0
         for lost in self.tracks:
-            is_missing = lost.was_believed and lost.body is None and lost.existence > 0
-            if is_missing and newcomer.age < lost.unseen + JUST_MISSED:
+            is_missing = lost.body is None and newcomer.age < lost.unseen + OVERLAP
+            # Two young tracks may each have had one leg of a person, until one of them won.
+            is_outdone = lost.score < 0 and max(lost.age, newcomer.age) < YOUNG
+            if lost.was_believed and lost.existence > 0 and (is_missing or is_outdone):
                 gain = self._return_gain + math.log(max(lost.existence, OVERLOOKED))
-                gain += _same_place(lost.kalman, newcomer.kalman, HALF_STRIDE)
+                apart = newcomer.kalman.position - lost.kalman.position
+                gain += lost.kalman.log_likelihood(apart, newcomer.kalman.variance + HALF_STRIDE**2)
                 if gain > most:
                     best, most = lost, gain
         if best is not None:
@@ -208,15 +182,13 @@ class Tracker:
         self.tracks = kept
 
     def _is_worth_keeping(self, track: Track) -> bool:
+        if track.existence == 0:
+            return False
         if track.body is None and track.was_believed:
-            return track.existence > 0 and track.unseen <= self._memory
+            return track.unseen <= self._memory
         if track.body is None:
             return track.existence > FORGOTTEN and track.unseen <= BRIEFLY
         looks = max(track.evidence.recent.value, track.evidence.lifelong.value)
         return track.score > HOPELESS and (
             track.was_believed or looks > self._min_log_odds - HYSTERESIS
         )
-
-
-def _same_place(one: KalmanFilter, two: KalmanFilter, slack: float) -> float:
-    return one.log_likelihood(two.position - one.position, two.variance + slack * slack)

@@ -54,7 +54,12 @@ def test_a_released_feature_keeps_its_meaning():
             error = 5e-4 if name == "carried" else 1e-4
             assert features[name] == pytest.approx(values, abs=error), name
             pinned.add(name)
-    assert pinned == set(FEATURES)
+    beside = np.concatenate([oval(0.14, 0.2, 1), box(0.05, 0.4, -1), post(0.05, 0.5j)])
+    features = observe([np.concatenate([box(9, 7, 1 - 0.05 * step), beside]) for step in range(25)])
+    assert features["carried"][features["range"] < 1.2].min() > 0.9
+    assert features["range"][features["escorting"] > 0] == pytest.approx([0.89], abs=0.02)
+    assert features["escorting"].max() == 1
+    assert pinned | {"escorting"} == set(FEATURES)
 
 
 def test_the_features_of_a_half_circle_are_those_of_geometry():
