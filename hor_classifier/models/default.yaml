@@ -97,23 +97,23 @@
         elbow_room: 0.6
         return_gain: 4.0
         weights:
-          constant: 0.725
-          now: 0.26
-          recent: 0.482
-          lifelong: 0.075
-          new: -0.985
-          lone: -0.889
-          apart: -0.994
-          walked: 1.601
-          rigid: -0.918
-          swing: 2.29
-          appeared: 0.883
-          swaying: 1.166
-          static: -1.049
-          strayed: -0.349
-          jitter: -5.497
-          flicker: -16.584
-          lost: -16.868
+          constant: 0.909
+          now: 0.295
+          recent: 0.31
+          lasting: 0.191
+          new: -1.283
+          lone: -0.707
+          apart: -0.977
+          walked: 1.567
+          rigid: -3.44
+          swing: 2.366
+          appeared: 0.787
+          swaying: 1.471
+          static: -1.082
+          strayed: -1.403
+          jitter: -5.605
+          flicker: -17.698
+          lost: -16.387
       training:
         version: "1.0.0"
         inputs: [
@@ -265,4 +265,4 @@
           0.204, 0.3443, 0.5432, 0.4411, 0.4072, 0.4019, 0.2415, -0.3846, -0.7913, -1.4073,  # frozen_stride
           -0.6232, -0.2904, -0.0487, -0.0192, 0.0096, -0.1306, -0.0451, 0.1162, 0.2906, 0.7408,  # escorting
           ]
-      end_of_model_8ea07aff: true
+      end_of_model_7a54ce8a: true

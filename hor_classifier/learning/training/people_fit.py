@@ -17,7 +17,7 @@ from hor_classifier.classifiers.training_set import binary_training_set
 from hor_classifier.detector import Detector
 from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.dataset.streams import Stream
-from hor_classifier.learning.dataset.synthetic import STANDING_WEIGHT
+from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT, STANDING_WEIGHT
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
 from hor_classifier.perception.scored import People
@@ -50,7 +50,9 @@ def fit_people_stages(model: Model, streams: Sequence[Stream], jobs: int = 1) ->
 
     def refit(trial: Model, start: Weights) -> Weights:
         tasks = [partial(_candidates, trial, stream) for stream in streams]
-        return _fit([each for each in run_all(tasks, jobs, "scoring people") if each], start)
+        parts = [each for each in run_all(tasks, jobs, "scoring people") if each]
+        # One scan cannot show that a look-alike never moves, and missing people is worse.
+        return _fit(parts, start, 1.0 if tracking else NON_PERSON_WEIGHT)
 
     weights = refit(replace(model, tracking=None), grouping.weights)
     model = replace(model, grouping=replace(grouping, weights=weights))
@@ -64,23 +66,20 @@ def fit_people_stages(model: Model, streams: Sequence[Stream], jobs: int = 1) ->
 def _candidates(model: Model, stream: Stream) -> _Candidates | None:
     played = stream.play(partial(detect, Detector(model)))
     labelled = dropwhile(lambda step: step[1].labels is None, played)
+    # A scan without a time is not tracked, and so has other cues.
+    stage = model.tracking or model.grouping
+    names = stage and tuple(asdict(stage.weights))
     rows, kind = [], "background" if stream.background else "labelled"
     for _, frame, result in islice(labelled, 0, MAX_SCANS, EVERY):
         people = result.people
         if frame.person_beams is not None:
             kind = "simulated"
-        if frame.labels is not None and len(people) and len(people.cue_names) == _cue_count(model):
+        if frame.labels is not None and len(people) and people.cue_names == names:
             rows.append(_judged(people, frame))
     if not rows:
         return None
     cues, is_person = map(np.concatenate, zip(*rows, strict=True))
     return _Candidates(cues, is_person, kind)
-
-
-def _cue_count(model: Model) -> int:
-    """A scan without a time is not tracked, and so has other cues."""
-    stage = model.tracking or model.grouping
-    return len(astuple(stage.weights)) if stage else 0
 
 
 def _judged(people: People, frame: Frame) -> tuple[Floats, Mask]:
@@ -91,7 +90,7 @@ def _judged(people: People, frame: Frame) -> tuple[Floats, Mask]:
     return people.cues[counted], hit[counted]
 
 
-def _fit(parts: Sequence[_Candidates], start: Weights) -> Weights:
+def _fit(parts: Sequence[_Candidates], start: Weights, non_person_weight: float) -> Weights:
     """Logistic regression for a change to `start`. The first cue is the constant."""
     if not parts:
         return start
@@ -100,6 +99,7 @@ def _fit(parts: Sequence[_Candidates], start: Weights) -> Weights:
     if is_person.all() or not is_person.any():
         return start
     weights, first = _balanced(parts), np.array(astuple(start))
+    weights[~is_person] *= non_person_weight
     if isinstance(start, TrackWeights):
         staticness = cues[:, list(asdict(start)).index("static")]
         weights *= 1 + (STANDING_WEIGHT - 1) * staticness * is_person

@@ -46,8 +46,8 @@ from hor_classifier.recordings import Recording
 # Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
 LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
 MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
-# Tracks need longer scenes than segments do, and so get these shares of their number.
-TRACK_SECONDS, TRACK_CLIPS, TRACK_ROOMS = 20.0, 0.1, 0.5
+# Tracks need longer scenes than segments do, and make do with this share of the clips.
+TRACK_SECONDS, TRACK_CLIPS = 20.0, 0.1
 TEST_CLIPS = 12  # of held-out scans that get simulated people
 
 
@@ -172,7 +172,7 @@ def _add_people_stages(
     model = replace(model, segmentation=real.segmentation, grouping=Grouping(), tracking=tracking)
     if tracking and scenes:
         clips, rooms = options.scenes or (CLIPS, ROOMS)
-        amounts = round(clips * TRACK_CLIPS), round(rooms * TRACK_ROOMS), TRACK_SECONDS
+        amounts = round(clips * TRACK_CLIPS), rooms, TRACK_SECONDS
         scenes = simulate(real.streams, options.seed + 2, options.jobs, *amounts)
     return fit_people_stages(model, [*real.streams, *scenes], options.jobs)
 

@@ -10,7 +10,7 @@ from hor_classifier.perception import geometry
 from hor_classifier.perception.leg_pairing import Body, Scorecard
 from hor_classifier.perception.tracking.existence import View
 
-RECENT, LASTING, LIFELONG = 0.4, 2.5, 15.0  # s over which cues are averaged
+RECENT, LASTING = 0.4, 2.5  # s over which cues are averaged
 LAST_STEPS, MANY_STEPS = 0.4, 4.0  # m of walking, likewise
 LONGEST_SIGHTING = 0.3  # s: the most that one scan counts for, however long since the last
 LEAST_LOOKS, MOST_LOOKS = -6.0, 8.0  # beyond these, all sightings look alike
@@ -56,7 +56,7 @@ class Evidence:
         self.walked = 0.0  # 0 for what has stayed in place, rising to 1 within a few steps
         self._now = self._travel = self._moved = self._rested = self._stirring = 0.0
         self._hidden = self._overlooked = 0.0
-        self.recent, self.lifelong = Mean(RECENT), Mean(LIFELONG)
+        self.recent, self.lasting = Mean(RECENT), Mean(LASTING)
         self.span, self._spread, self.swing = Mean(LASTING), Mean(RECENT), Mean(LASTING)
         self._paired, self._apart, self.staticness = Mean(LASTING), Mean(LASTING), Mean(LASTING)
         self._jitter, self._flicker = Mean(LASTING), Mean(LASTING)
@@ -71,7 +71,7 @@ class Evidence:
         looks = geometry.clip(body.log_odds, LEAST_LOOKS, MOST_LOOKS)
         self._now = looks + self._hold(speed) * max(min(self._arrival.value, HELD) - looks, 0.0)
         self.recent.add(self._now, dt)
-        self.lifelong.add(self._now, dt)
+        self.lasting.add(self._now, dt)
         self._flicker.add(1.0, min(self._overlooked, RECENT))
         self._flicker.add(0.0, dt)
         self._hidden = self._overlooked = 0.0
@@ -139,13 +139,13 @@ class Evidence:
         lone = (1 - self._paired.value) * (1 - walked) * (1 - self.swing.value)
         swing = geometry.ramp(self.swing.value, NOISY_SWING, 1)
         # What shows no sign of life changes its looks by noise alone, which is averaged away.
-        usual, active = self.lifelong.value, max(walked, swing, self._stirring)
+        usual, active = self.lasting.value, max(walked, swing, self._stirring)
         card.start()
         card.add(1.0)
         card.add(usual + active * (self._now - usual))
         card.add(usual + active * (self.recent.value - usual))
         card.add(usual)
-        card.add(math.exp(-self.lifelong.weight / RECENT))
+        card.add(math.exp(-self.lasting.weight / RECENT))
         card.add(lone)
         card.add(self._apart.value * (1 - walked))
         card.add(walked)

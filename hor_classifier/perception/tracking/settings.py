@@ -21,7 +21,7 @@ class TrackWeights(Settings):
     constant: float = weight(0.20, "before any evidence")
     now: float = weight(0.29, "looks, in this scan")
     recent: float = weight(0.31, "looks, just now")
-    lifelong: float = weight(0.20, "looks, over time")
+    lasting: float = weight(0.20, "looks, over time")
     new: float = weight(-0.92, "only just seen")
     lone: float = weight(-0.66, "one unchanging thing")
     apart: float = weight(-1.28, "two things that stay far apart")

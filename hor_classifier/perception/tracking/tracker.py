@@ -188,7 +188,7 @@ class Tracker:
             return track.unseen <= self._memory
         if track.body is None:
             return track.existence > FORGOTTEN and track.unseen <= BRIEFLY
-        looks = max(track.evidence.recent.value, track.evidence.lifelong.value)
+        looks = max(track.evidence.recent.value, track.evidence.lasting.value)
         return track.score > HOPELESS and (
             track.was_believed or looks > self._min_log_odds - HYSTERESIS
         )
