@@ -52,7 +52,7 @@ class Stage:
         actors=(),
         edges=ROOM,
         robot=None,
-        fixtures=NOTHING,
+        mounted=NOTHING,
         pushed=NOTHING,
         moving=None,
     ):
@@ -72,7 +72,7 @@ class Stage:
                     pose = Pose(place.real, place.imag, headings[index])
                     parts += [pose.apply(body.outline()), pose.apply(pushed)]
             back, spin = robot(time).inverse(), (robot(time + dt).yaw - robot(time).yaw) / dt
-            seen = np.concatenate([back.apply(np.concatenate(parts)), fixtures])
+            seen = np.concatenate([back.apply(np.concatenate(parts)), mounted])
             ranges = self.scanner.measure(self.scanner.cast(seen, spin=spin)[0], rng)
             truth = [None if place is None else back.apply(complex(place)) for place in places]
             yield time, truth, self.scanner.scan(ranges, time)

@@ -60,7 +60,7 @@ def test_a_post_does_not_walk_where_the_robots_motion_cannot_be_seen(stage, wall
 @pytest.mark.parametrize(("radius", "place"), [(0.06, 0.3 + 0.15j), (0.05, 0.35 + 0.25j)])
 def test_posts_on_the_robot_that_stand_like_legs_are_dropped_for_good(stage, radius, place):
     posts = np.concatenate([post(radius, place), post(radius, place.conjugate())])
-    shots = stage.play(12, robot=lambda time: Pose(0.5 * min(time, 6)), fixtures=posts)
+    shots = stage.play(12, robot=lambda time: Pose(0.5 * min(time, 6)), mounted=posts)
     assert stage.false_alarms(shots[40:]) == 0
 
 

@@ -131,7 +131,7 @@ def test_a_person_keeping_pace_is_found_and_the_robots_own_posts_are_not(stage):
         7,
         [lambda time: -2 + 0.8 * time + 0.9j],
         robot=lambda time: Pose(-2 + 0.8 * time),
-        fixtures=posts,
+        mounted=posts,
     )
     assert stage.recall(shots, after=0.5) > 0.95
     # Two posts may pass for legs until the robot has carried them some way.
