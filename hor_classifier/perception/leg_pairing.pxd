@@ -4,6 +4,7 @@ from hor_classifier.perception cimport geometry
 
 cdef Py_ssize_t NEIGHBOURS
 cdef double BODY_RADIUS, STRIDE_COST, CERTAIN, DOUBTFUL, WIDEST_LEG
+cdef double DOUBTFUL_PULL, STRIDE_ALLOWANCE, ARMS_REACH
 cdef object _BY_LOG_ODDS
 
 @cython.final
@@ -45,7 +46,7 @@ cdef class LegPairing:
     @cython.locals(best=Part, second=Part, is_paired=bint)
     cdef double score(self, Body body) except? -1
     @cython.locals(stride=double, appeal=double, best_appeal=double)
-    cdef Body _gather(self, Part lead, list likely)
+    cdef Body _body_of(self, Part lead, list likely)
     @cython.locals(is_doubtful=bint, is_close=bint)
     cdef _join(self, Body body, Part lead, Part partner, list likely)
 

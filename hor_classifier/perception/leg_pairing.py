@@ -16,6 +16,9 @@ BODY_RADIUS = 0.3  # m: a hand or a hem this close to a person's centre is part 
 STRIDE_COST = 8.0  # log-odds per m² between two legs, when choosing a partner
 CERTAIN = 8.0  # a classifier's log-odds mean little beyond this
 DOUBTFUL = 3.0  # log-odds below the first leg's, at which a second may well be furniture
+DOUBTFUL_PULL = 0.25  # the centre then lies this share of the way to it, and not halfway
+STRIDE_ALLOWANCE = 1.0  # log-odds: lets a barely likely partner pay for a usual stride
+ARMS_REACH = 1.0  # m from a person within which a leftover may be theirs
 WIDEST_LEG = 0.2  # m
 _BY_LOG_ODDS = attrgetter("log_odds")
 
@@ -100,7 +103,7 @@ class LegPairing:
         bodies = []
         for part in leads:
             if not part.is_taken:
-                bodies.append(self._gather(part, likely))
+                bodies.append(self._body_of(part, likely))
         return bodies
 
     def score(self, body: Body) -> float:
@@ -119,10 +122,10 @@ class LegPairing:
         self.card.add(body.overshadowed)
         return self.card.total
 
-    def _gather(self, lead: Part, likely: list[Part]) -> Body:
+    def _body_of(self, lead: Part, likely: list[Part]) -> Body:
         body = Body([lead])
         body.position, body.span = lead.position, lead.width
-        partner, best_appeal = lead, self.min_log_odds - 1
+        partner, best_appeal = lead, self.min_log_odds - STRIDE_ALLOWANCE
         for step in range(min(NEIGHBOURS, len(likely) - 1)):
             other = _beside(likely, lead, step)
             stride = abs(other.position - lead.position)
@@ -133,7 +136,7 @@ class LegPairing:
                 partner, best_appeal = other, appeal
             elif other.is_taken and other.log_odds > 0:
                 # What is left over beside a likely person is often their bag or their arm.
-                body.overshadowed = max(body.overshadowed, 1 - stride)
+                body.overshadowed = max(body.overshadowed, 1 - stride / ARMS_REACH)
         if partner is not lead:
             self._join(body, lead, partner, likely)
         body.take()
@@ -143,7 +146,7 @@ class LegPairing:
     def _join(self, body: Body, lead: Part, partner: Part, likely: list[Part]) -> None:
         stride = partner.position - lead.position
         is_doubtful = partner.log_odds <= min(lead.log_odds - DOUBTFUL, 0.0)
-        body.position += stride * (0.25 if is_doubtful else 0.5)
+        body.position += stride * (DOUBTFUL_PULL if is_doubtful else 0.5)
         body.span = abs(stride) + (lead.width + partner.width) / 2
         body.parts.append(partner)
         for step in range(min(NEIGHBOURS, len(likely) - 1)):

@@ -13,13 +13,14 @@ from hor_classifier.perception.transforms import Placement
 OCCUPIED = 65  # percent, as in Nav2's map server
 FULL_WITHIN, NONE_BEYOND = 0.12, 0.22  # m: the evidence fades out beyond the localisation error
 PROBE_STEP = 0.025  # m: the finest the map is sampled
+FINEST, COARSEST = 0.001, 10.0  # m a cell: a map outside these is in another unit, or damaged
 
 
 class Occupancy:
     """A nav_msgs/OccupancyGrid: `cells[row, column]`, with `origin` in the common frame."""
 
     def __init__(self, cells: NDArray[np.int8], resolution: float, origin: Pose) -> None:
-        if cells.ndim != 2 or not 0.001 <= resolution <= 10:
+        if cells.ndim != 2 or not FINEST <= resolution <= COARSEST:
             raise InputError(f"unusable map: shape {cells.shape}, resolution {resolution}")
         self.origin = origin
         self._resolution = resolution

@@ -3,6 +3,7 @@ from libc cimport math
 
 cdef Py_ssize_t LONGEST_PITCH, FEWEST_HOLES
 cdef double MIN_RANGE, MAX_RANGE, MIN_INCREMENT, LIMIT_MARGIN, SEAM, SAME_SURFACE
+cdef double MAX_ANGLE, USUAL_SHARE, LOSSES
 
 @cython.final
 cdef class RangeImage:

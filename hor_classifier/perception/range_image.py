@@ -10,7 +10,7 @@ from hor_classifier.errors import InputError
 from hor_classifier.perception.scan import MAX_BEAMS, Scan
 
 MIN_RANGE, MAX_RANGE = 0.001, 1000.0  # m
-MIN_INCREMENT = 1e-6  # rad
+MIN_INCREMENT, MAX_ANGLE = 1e-6, 1e3  # rad: beyond these, bearings lose their precision
 # Limits travel as float32, so a range "at the limit" may fall a hair inside it.
 LIMIT_MARGIN = 1e-6
 # A scanner may stop this many beams short of a full turn, and still have no blind sector.
@@ -18,6 +18,9 @@ SEAM = 2.5
 LONGEST_PITCH = 16  # beams from one return to the next
 SAME_SURFACE = 0.05  # of the range: the most by which the returns around a regular hole differ
 FEWEST_HOLES = 3  # that make a pattern
+# The usual step is the lower quartile, as a railing in the open has regular holes in any scan.
+USUAL_SHARE = 0.25
+LOSSES = 0.25  # holes at under this share of the steps are lost beams, and no pattern
 
 
 class RangeImage:
@@ -73,9 +76,8 @@ class RangeImage:
         if holes < FEWEST_HOLES:
             return 1.0
         steps[1] = adjacent
-        # The lower quartile, as a railing in the open has regular holes in any scan.
         count = beams = usual = 0
-        while 4 * count < adjacent + holes:
+        while count < USUAL_SHARE * (adjacent + holes):
             usual += 1
             count += steps[usual]
             beams += steps[usual] * usual
@@ -90,7 +92,7 @@ class RangeImage:
         return -LONGEST_PITCH - 1
 
     def _fill_holes(self) -> None:
-        longest = int(self.pitch + 0.75)  # holes at under a quarter of the steps are only losses
+        longest = int(self.pitch + (1 - LOSSES))
         if longest < 2:
             return
         self.ranges = np.array(self.measured)
@@ -158,7 +160,7 @@ def _checked_ranges(scan: Scan) -> Floats:
     count, increment = len(ranges), abs(scan.angle_increment)
     if count > MAX_BEAMS:
         raise InputError(f"the scan has {count:,} beams; the limit is {MAX_BEAMS:,}")
-    if not (MIN_INCREMENT <= increment <= math.pi and abs(scan.angle_min) < 1e3):
+    if not (MIN_INCREMENT <= increment <= math.pi and abs(scan.angle_min) < MAX_ANGLE):
         raise InputError(
             f"the scan's angles are unusable: angle_min {scan.angle_min}, "
             f"angle_increment {scan.angle_increment} (both must be in radians)"

@@ -4,7 +4,7 @@ from libc cimport math
 from hor_classifier.perception cimport geometry
 from hor_classifier.perception.range_image cimport RangeImage
 
-cdef double WIDEST_LEG, WIDEST_LEGS, CONVEX
+cdef double WIDEST_LEG, WIDEST_LEGS, CONVEX, ONE_SILENT, TWO_SILENT
 
 @cython.final
 cdef class Segment:

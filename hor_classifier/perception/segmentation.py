@@ -12,6 +12,9 @@ from hor_classifier.perception.settings import Segmentation
 
 WIDEST_LEG, WIDEST_LEGS = 0.2, 0.7  # m: a wider piece is no leg, and no pair of them
 CONVEX = 0.12  # of its width: how far a dark patch on a round thing lies in front of the ends
+# Returns that are missing at a gap, less some for an uneven pitch. One is lost too often to split
+# what may be a single leg.
+ONE_SILENT, TWO_SILENT = 0.75, 1.5
 
 
 class Segment:
@@ -110,8 +113,7 @@ class Segments:
             if self._beams_between(index - 1, index) > step:
                 gap, step = index, self._beams_between(index - 1, index)
         silent = step - self.image.pitch
-        # One beam is lost too often to split what may be a single leg.
-        fewest = 1.5 if width < WIDEST_LEG else 0.75
+        fewest = TWO_SILENT if width < WIDEST_LEG else ONE_SILENT
         if silent < fewest * self.image.pitch or silent * spacing < self._min_gap:
             return start
         middle = (self.returns[gap - 1] + self.returns[gap]) * 0.5

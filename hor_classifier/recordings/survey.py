@@ -120,9 +120,9 @@ class _Scanner:
         self._stamps.append(scan.stamp_ns)
         try:
             if isinstance(scan, Scan):
-                sweep = RangeImage(scan)
+                image = RangeImage(scan)
                 self._beams[np.size(scan.ranges)] += 1
-                self._returns += len(sweep.returns[0])
+                self._returns += len(image.returns[0])
             self._example = scan
         except InputError as error:
             self._faults[str(error)] += 1

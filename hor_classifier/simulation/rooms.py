@@ -60,7 +60,7 @@ def panel(rng: np.random.Generator, height: float) -> Points:
 
 
 def heap(rng: np.random.Generator, height: float) -> Points:
-    """Bags, plants and whatever else gathers in a corner."""
+    """Bags, plants and whatever else is left in a corner."""
     places = rng.normal(0, 0.2, (rng.integers(3, 8), 2)) @ [1, 1j]
     sizes = np.exp(rng.uniform(math.log(0.015), math.log(0.2), (len(places), 2)))
     return np.concatenate(

@@ -5,7 +5,7 @@ from hor_classifier.perception cimport geometry
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
-cdef double MAX_RADIUS, STRAIGHT, SHORTEST_STEP
+cdef double MAX_RADIUS, STRAIGHT, SHORTEST_STEP, NO_SPREAD, LEAST_DIAMETER
 
 cdef describe(Segments segments, Segment segment, FeatureTable row)
 @cython.locals(variance=double, kurtosis=double, elongation="double complex", skew="double complex")

@@ -14,6 +14,7 @@ CLASSIC_FEATURES = (
 MAX_RADIUS = 2.0  # m: a straight piece has no radius, and gets this
 STRAIGHT = 1e-6  # about four times the ratio of a line's variances, across to along
 SHORTEST_STEP = 1e-3  # m: keeps the curvature finite between returns that coincide
+NO_SPREAD, LEAST_DIAMETER = 1e-18, 1e-9  # m⁴ and m: the same for a circle through them
 
 
 def describe(segments: Segments, segment: Segment, row: FeatureTable) -> None:
@@ -39,14 +40,14 @@ def _describe_fits(segments: Segments, segment: Segment, row: FeatureTable) -> N
     row.add(math.sqrt(abs(variance - abs(elongation)) / 2))
 
     determinant = variance**2 - abs(elongation) ** 2
-    if determinant < STRAIGHT * variance**2 + 1e-18:
+    if determinant < STRAIGHT * variance**2 + NO_SPREAD:
         row.add(0.0)
         row.add(MAX_RADIUS)
         return
     centre = (skew * variance - elongation * skew.conjugate()) * (1 / determinant)
     radius = math.sqrt(variance + abs(centre) ** 2)
     misfit = abs(kurtosis - variance**2 - 2 * (centre.conjugate() * skew).real)
-    row.add(math.sqrt(misfit) / (2 * radius + 1e-9))
+    row.add(math.sqrt(misfit) / (2 * radius + LEAST_DIAMETER))
     row.add(min(radius, MAX_RADIUS))
 
 

@@ -5,11 +5,11 @@ from hor_classifier.perception cimport geometry
 from hor_classifier.perception.features.table cimport FeatureTable
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
-cdef Py_ssize_t NEIGHBOURS, FEW_RETURNS, ENOUGH_RETURNS
+cdef Py_ssize_t NEIGHBOURS, LINE_NEIGHBOURS, FEW_RETURNS, ENOUGH_RETURNS
 cdef double LEG, LEG_SPREAD, NARROWEST_LEG, WIDEST_LEGS, STANCE, STANCE_SPREAD, STRIDE, NEAR
 cdef double NO_PARTNER, MAX_CLEARANCE, NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET
 cdef double THIN, SLIM, STOUT, THICK, LONG_STANCE, WIDEST_LEG, WIDEST_BODY, MAX_STANDOFF
-cdef double MAX_LINE_OFFSET, UNPAIRED, CLOSE_STANCE, LONG_STEP, FLAT, UNEVEN
+cdef double MAX_LINE_OFFSET, UNPAIRED, CLOSE_STANCE, LONG_STEP, FLAT, UNEVEN, TINY
 
 @cython.locals(segment=Segment, partner=Segment, is_paired=bint)
 @cython.locals(rank=Py_ssize_t, partner_steps=Py_ssize_t, legs_near=Py_ssize_t)

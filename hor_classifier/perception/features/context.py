@@ -14,21 +14,23 @@ CONTEXT_FEATURES = (
 )
 
 NEIGHBOURS = 8  # segments, half to either side: a fixed window keeps the cost linear
+LINE_NEIGHBOURS = 2  # to either side: the nearest may be the other leg
 FEW_RETURNS, ENOUGH_RETURNS = 5, 12  # to tell a flat panel from two legs
 # All in metres.
 LEG, LEG_SPREAD = 0.125, 0.1  # the breadth of a typical leg
 NARROWEST_LEG, WIDEST_LEGS = 0.045, 0.325  # one leg, to two that touch
 STANCE, STANCE_SPREAD = 0.3, 0.35  # from one leg to the other
-STRIDE = 0.75
-NEAR = 1.0
-NO_PARTNER = 10.0
-MAX_CLEARANCE = 1.2
+STRIDE = 0.75  # legs further apart are no pair
+NEAR = 1.0  # within this, other legs are counted: a chair or a table has several
+NO_PARTNER = 10.0  # the distance that stands for none
+MAX_CLEARANCE = 1.2  # more room than this says no more
 NARROWEST_WALL, WALL_REACH, MAX_WALL_OFFSET = 0.45, 1.5, 1.0
 THIN, SLIM, STOUT, THICK = 0.03, 0.07, 0.17, 0.25  # a leg is most likely from slim to stout
 CLOSE_STANCE, LONG_STANCE, LONG_STEP = 0.2, 0.35, 0.5  # nobody stands a long step apart
 FLAT, UNEVEN = 0.004, 0.02  # about a chord: a panel's noise, and the roundness of legs
 WIDEST_LEG, WIDEST_BODY = 0.2, 0.7
 MAX_STANDOFF, MAX_LINE_OFFSET = 1.0, 0.5
+TINY = 1e-12  # keeps the direction of a chord finite where its ends coincide
 UNPAIRED = -0.1  # apart from the values of pairs, so that the spline can treat it differently
 
 
@@ -115,7 +117,7 @@ def _flatness(right: Segment, left: Segment) -> float:
         return 0.0
     chord = left.last - right.first
     width = geometry.length(chord)
-    level = chord.conjugate() * (1 / (width + 1e-12))
+    level = chord.conjugate() * (1 / (width + TINY))
     squares = ((right.centre - right.first) * level).imag ** 2
     squares += ((right.last - right.first) * level).imag ** 2
     squares += ((left.first - right.first) * level).imag ** 2
@@ -145,12 +147,10 @@ def _room(segments: Segments, index: int, partner: Segment, place: complex) -> f
 def _line_offset(segments: Segments, index: int) -> float:
     """A piece of wall lies in line with the pieces to either side, or with the next two."""
     segment, nearest = segments.items[index], MAX_LINE_OFFSET
-    for steps in range(1, min(2, (len(segments.items) - 1) // 2) + 1):
+    for steps in range(1, min(LINE_NEIGHBOURS, (len(segments.items) - 1) // 2) + 1):
         start = segments.beside(index, -steps).last
         line = segments.beside(index, steps).first - start
-        offset = ((segment.centre - start) * line.conjugate()).imag / (
-            geometry.length(line) + 1e-12
-        )
+        offset = ((segment.centre - start) * line.conjugate()).imag / (geometry.length(line) + TINY)
         nearest = min(nearest, abs(offset))
     return nearest
 

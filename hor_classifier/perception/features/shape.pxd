@@ -8,7 +8,7 @@ from hor_classifier.perception.segmentation cimport Segment, Segments
 ctypedef double complex point
 
 cdef double NARROWEST_BODY, WIDEST_BODY, OPEN, WIDEST_GAP, ROUNDING
-cdef double THINNEST_DRUM, WIDEST_DRUM, ROUND, NOT_ROUND, WIDEST_HALF_ANGLE
+cdef double THINNEST_DRUM, WIDEST_DRUM, ROUND, NOT_ROUND, WIDEST_HALF_ANGLE, TINY
 cdef Py_ssize_t FEW_RETURNS, ENOUGH_RETURNS
 
 @cython.locals(segment=Segment, after=Segment, count=Py_ssize_t)

@@ -22,7 +22,8 @@ ROUNDING = 1e-9  # m²: a straight piece must be exactly thin, or a spline learn
 THINNEST_DRUM, WIDEST_DRUM = 0.2, 1.2  # m: a leg may be round too, and nobody is wider
 FEW_RETURNS, ENOUGH_RETURNS = 8, 16  # to tell a circle from an oval
 ROUND, NOT_ROUND = 0.025, 0.07  # departures from a circle, as shares of its radius
-WIDEST_HALF_ANGLE = 1.2  # rad
+WIDEST_HALF_ANGLE = 1.2  # rad: beyond this, the series for a circle's mean range fails
+TINY = 1e-12  # keeps a direction finite where two points coincide
 
 
 def measure(segments: Segments) -> None:
@@ -65,7 +66,7 @@ def describe(segments: Segments, segment: Segment, row: FeatureTable) -> None:
 def _measure_outline(segments: Segments, segment: Segment) -> None:
     """The mean and the spread of the returns' heights above the chord."""
     chord = segment.last - segment.first
-    segment.level = chord.conjugate() * (1 / (geometry.length(chord) + 1e-12))
+    segment.level = chord.conjugate() * (1 / (geometry.length(chord) + TINY))
     squares = 0.0
     for index in range(segment.start, segment.stop):
         height = ((segments.returns[index] - segment.centre) * segment.level).imag
@@ -89,14 +90,14 @@ def _cylinder_likeness(segments: Segments, segment: Segment) -> float:
     axis = segment.first * (1 / geometry.length(segment.first)) + segment.last * (
         1 / geometry.length(segment.last)
     )
-    centre = axis * (segment.distance / share / (geometry.length(axis) + 1e-12))
+    centre = axis * (segment.distance / share / (geometry.length(axis) + TINY))
     curvature = share / (segment.distance * math.sin(half_angle))
 
     errors = squares = steps = last_error = 0.0
     harmonics = weighted = 0j
     for index in range(segment.start, segment.stop):
         spoke = (segments.returns[index] - centre) * curvature
-        square = spoke.real * spoke.real + spoke.imag * spoke.imag + 1e-12
+        square = spoke.real * spoke.real + spoke.imag * spoke.imag + TINY
         error, harmonic = math.sqrt(square) - 1, spoke * spoke * (1 / square)
         errors += error
         squares += error * error

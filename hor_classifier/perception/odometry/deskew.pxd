@@ -6,6 +6,7 @@ from hor_classifier.perception.range_image cimport RangeImage
 from hor_classifier.perception.segmentation cimport Segment, Segments
 
 cdef double MIN_SWEEP, MAX_SWEEP, MAX_OVERRUN, MIN_SKEW, MIN_EVIDENCE, BENEFIT_OF_DOUBT, PERIOD_GAIN
+cdef Py_ssize_t MAX_SKIPPED
 
 @cython.final
 cdef class Sweep:

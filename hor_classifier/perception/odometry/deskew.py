@@ -13,6 +13,7 @@ MIN_SKEW = 0.005  # m or rad in a sweep: less is lost in the noise
 MIN_EVIDENCE = 0.03  # rad: a change of stretch that ICP can tell from none
 BENEFIT_OF_DOUBT = 0.003  # rad²: the driver's word weighs as much as a few such changes
 PERIOD_GAIN = 0.2  # smooths the time between scans, which come in bursts
+MAX_SKIPPED = 2  # bearings that a stretched sweep may skip, on top of any regular holes
 
 
 class Sweep:
@@ -94,8 +95,7 @@ class Sweep:
             total += point
             beam, distance = image.beam_at(geometry.bearing(point)), geometry.length(point)
             _show(image, beam, distance)
-            # A stretched sweep skips a bearing now and then, on top of any regular holes.
-            if previous >= 0 and beam - previous <= segments.image.pitch + 2:
+            if previous >= 0 and beam - previous <= segments.image.pitch + MAX_SKIPPED:
                 for skipped in range(previous + 1, beam):
                     _show(image, skipped, distance)
             previous = beam

@@ -22,7 +22,7 @@ cdef class Surface:
     cdef double weight, blur, _noise, _longest
 
     @cython.locals(segment=Segment, patch=Patch)
-    cdef _gather(self)
+    cdef _make_patches(self)
     @cython.locals(patch=Patch, moved=cython.doublecomplex, total=double)
     cdef double displacement(self, double complex shift, double turn)
     cdef _add(self, Segment segment)

@@ -45,9 +45,9 @@ class Surface:
         self._landmarks: list[Patch] = []
         self._noise = self._longest = 0.0  # of the segment in hand
         self.weight = self.blur = 0.0  # the patches' sum, and their mean
-        self._gather()
+        self._make_patches()
 
-    def _gather(self) -> None:
+    def _make_patches(self) -> None:
         for segment in self._segments.items:
             if segment.stillness:
                 self._add(segment)
