@@ -90,8 +90,13 @@ def test_scanners_that_share_a_topic_are_labelled_each_on_its_own():
 
 @pytest.mark.parametrize(
     "robot",
-    [lambda t: -0.1 * t, lambda t: -max(0, t - 17) / 2, lambda t: 2j * np.sin(t / 3)],
-    ids=["creeps", "drives off at the end", "drives to and fro"],
+    [
+        lambda t: -0.1 * t,
+        lambda t: -0.4 * (t > 10),
+        lambda t: -max(0, t - 17) / 2,
+        lambda t: 2j * np.sin(t / 3),
+    ],
+    ids=["creeps", "is pushed once", "drives off at the end", "drives to and fro"],
 )
 def test_a_robot_that_moves_gets_the_same_labels(robot):
     for index, frame in enumerate(label(film(20, lambda time: legs(pacing(time)), robot))):

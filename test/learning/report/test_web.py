@@ -13,7 +13,7 @@ from hor_classifier.learning.evaluation import EvaluationOptions, evaluate
 from hor_classifier.learning.evaluation.metrics import score as scores_at
 from hor_classifier.learning.report import scenes, write_report, write_training_report
 from hor_classifier.learning.training import TrainingOptions, train
-from hor_classifier.recordings import Frame, write_bag
+from hor_classifier.recordings import Frame, Recording, write_bag
 
 Keys = pytest.importorskip("selenium.webdriver", reason="Selenium is not installed").Keys
 
@@ -281,6 +281,14 @@ def test_training_on_a_background_shows_that_bag_and_the_verdict(
     charts = page.texts("#curves h3")
     assert {"False alarms a scan", "Learning curve"} <= set(charts)
     assert not {"Precision and recall", "ROC"} & set(charts)
+
+
+def test_a_recording_with_nobody_in_it_has_a_report(page, empty_bag, tmp_path):
+    scored = evaluate([Recording(empty_bag)], Model.load(), EvaluationOptions(snapshots=True))
+    write_report(tmp_path / "report.html", scored)
+    page.open(tmp_path / "report.html")
+    assert page.texts("#recording option") == [empty_bag.name]
+    assert "NaN" not in page["body"].text
 
 
 def test_faulty_stamps_are_named_on_the_page(page, foyer, score, tmp_path):
