@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import os
+from dataclasses import replace
 
 import numpy as np
 
+from hor_classifier.arrays import Floats
 from hor_classifier.errors import InputError, ModelError
 from hor_classifier.model import Model
 from hor_classifier.perception.features.extractor import FeatureExtractor
@@ -21,6 +23,7 @@ from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.result import Result, ScoredSegments
 
 MAX_MAGNITUDE = 1e30  # of a feature or a position; its square must not overflow
+ROWS_AT_ONCE = 2000  # of a table, which bounds the memory that a classifier takes
 
 
 class Detector:
@@ -84,6 +87,8 @@ class Detector:
         """As `detect`, from features computed elsewhere. They are matched by name."""
         _check_pose(pose)
         if observation.odometry is not None:
+            if not isinstance(observation.odometry[0], Pose):
+                raise InputError("odometry must be a Pose and a confidence, or else None")
             _check_pose(observation.odometry[0])
             if not (0 <= observation.odometry[1] <= 1 and observation.velocity_variance >= 0):
                 raise InputError("odometry needs a confidence of 0 to 1, and a variance from 0 up")
@@ -106,6 +111,21 @@ class Detector:
             people.log_odds[:] += self._shift
         segments = ScoredSegments(seen.position, log_odds, seen.features, self.model)
         return Result(seen, segments, people, cut)
+
+
+def classify_rows(
+    model: Model, features: Floats, prior: float | None = None
+) -> tuple[Floats, Floats]:
+    """Log-odds and posteriors of any number of rows, which are no scan and so make no people."""
+    detector = Detector(replace(model, grouping=None, tracking=None), prior)
+    parts = [
+        detector.classify(Observation(np.zeros(len(rows), complex), model.feature_names, rows))
+        for rows in np.array_split(features, len(features) // ROWS_AT_ONCE + 1)
+    ]
+    return (
+        np.concatenate([part.segments.log_odds for part in parts]),
+        np.concatenate([part.segments.posteriors for part in parts]),
+    )
 
 
 def _check_pose(pose: Pose | None) -> None:

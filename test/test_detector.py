@@ -310,3 +310,10 @@ def test_two_scanners_hand_a_walker_over_under_one_id(fixed):
                 velocities.append(people.velocity[index])
     assert len(ids) == 1
     assert np.mean(velocities) == pytest.approx(-1, abs=0.1)
+
+
+def test_odometry_without_a_pose_is_refused():
+    detector = Detector(MODELS["default"])
+    seen = detector.detect(next(simulate(1, 1)).scan).observation
+    with pytest.raises(InputError, match="must be a Pose"):
+        detector.classify(replace(seen, odometry=(None, 1.0)))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from hor_classifier.detector import Detector
-from hor_classifier.errors import InputError, ModelError
+from hor_classifier.errors import InputError, ModelError, warn_once
 from hor_classifier.perception.cloud import observation_from_cloud
 from hor_classifier.perception.map_prior import Occupancy, occupancy_of
 from hor_classifier.perception.observation import Observation
@@ -29,7 +29,6 @@ from hor_classifier.recordings.bag.reader import (
     links_of,
     listing,
     open_bag,
-    warn_once,
 )
 from hor_classifier.recordings.frames import Frame
 from hor_classifier.recordings.inputs import Recording

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from hor_classifier.errors import warn_once
 from hor_classifier.labelling import label_recording
 from hor_classifier.learning.dataset.streams import FrameMaker, Stream
 from hor_classifier.learning.parallel import progress
 from hor_classifier.perception.settings import RobotSettings
 from hor_classifier.recordings import Frame
-from hor_classifier.recordings.bag.reader import warn_once
 
 
 def without_passers_by(stream: Stream, robot: RobotSettings | None = None) -> Stream:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from hor_classifier.arrays import Floats
-from hor_classifier.detector import Detector
+from hor_classifier.detector import classify_rows
 from hor_classifier.errors import InputError
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.extraction import row_limit, table_examples
@@ -23,10 +21,7 @@ from hor_classifier.learning.evaluation.tracks import TrackCounts
 from hor_classifier.learning.options import EvaluationOptions
 from hor_classifier.learning.parallel import run_all
 from hor_classifier.model import Model
-from hor_classifier.perception.observation import Observation
 from hor_classifier.recordings import read_table
-
-_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,18 +131,3 @@ def evaluate_outcomes(
     truth = examples.labels == model.positive_class
     segments = Verdicts(log_odds, truth, examples.weights, examples.distance)
     return Evaluation(model, options, outcomes, examples, segments, posteriors)
-
-
-def classify_rows(
-    model: Model, features: Floats, prior: float | None = None
-) -> tuple[Floats, Floats]:
-    """The detector's log-odds and posteriors for any number of rows."""
-    detector = Detector(replace(model, grouping=None, tracking=None), prior)
-    parts = [
-        detector.classify(Observation(np.zeros(len(rows), complex), model.feature_names, rows))
-        for rows in np.array_split(features, len(features) // _ROWS_AT_ONCE + 1)
-    ]
-    return (
-        np.concatenate([part.segments.log_odds for part in parts]),
-        np.concatenate([part.segments.posteriors for part in parts]),
-    )

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hor_classifier.arrays import Floats
+from hor_classifier.detector import classify_rows
 from hor_classifier.learning.dataset.examples import Examples, thin
-from hor_classifier.learning.evaluation.evaluator import classify_rows
 from hor_classifier.learning.report.words import feature_words
 from hor_classifier.model import Model
 

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hor_classifier.arrays import Floats
+from hor_classifier.detector import classify_rows
 from hor_classifier.errors import InputError
 from hor_classifier.files import atomic_output
 from hor_classifier.learning.dataset.examples import Examples
 from hor_classifier.learning.dataset.labels import PERSON_REACH
 from hor_classifier.learning.evaluation import Evaluation, EvaluationOptions, SideBySide, summary
-from hor_classifier.learning.evaluation.evaluator import classify_rows
 from hor_classifier.learning.evaluation.snapshots import ScanLog
 from hor_classifier.learning.report import scores
 from hor_classifier.learning.report.explanation import Explanation

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hor_classifier import __version__
+from hor_classifier.detector import classify_rows
 from hor_classifier.learning.dataset.examples import Examples, thin
 from hor_classifier.learning.dataset.folds import growing_parts, hold_out
-from hor_classifier.learning.evaluation.evaluator import classify_rows
 from hor_classifier.learning.evaluation.metrics import class_log_loss
 from hor_classifier.learning.evaluation.summary import HEADLINE, score_table
 from hor_classifier.learning.options import TrainingOptions

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,7 +14,7 @@ from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection, MessageDefinitionFormat
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from hor_classifier.errors import InputError
+from hor_classifier.errors import InputError, warn_once
 from hor_classifier.perception.scan import stamp_of
 from hor_classifier.perception.transforms import Link, frame_name, links_in
 from hor_classifier.recordings.bag.storage import find_parts, stage, unpack
@@ -173,12 +172,6 @@ def open_bag(path: str | Path) -> Iterator[Bag]:
         if (held := sum(topic.messages for topic in bag.topics)) < promised:
             warn_once(f"{path} has lost {promised - held} of its {promised} messages")
         yield bag
-
-
-@cache
-def warn_once(text: str) -> None:
-    """Training reads a recording several times over."""
-    logging.getLogger(__name__).warning(text)
 
 
 def header_of(message: Any, received_ns: int) -> Header:

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from hor_classifier.errors import InputError
+from hor_classifier.errors import InputError, warn_once
 from hor_classifier.perception.transforms import Placement, TransformBuffer
-from hor_classifier.recordings.bag.reader import Bag, Header, Topic, is_static, warn_once
+from hor_classifier.recordings.bag.reader import Bag, Header, Topic, is_static
 from hor_classifier.recordings.frames import Label
 from hor_classifier.recordings.labels.reader import (
     LABELS_TOPIC,

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hor_classifier.arrays import Floats
-from hor_classifier.errors import InputError
+from hor_classifier.errors import InputError, warn_once
 from hor_classifier.perception.features.extractor import FEATURES
-from hor_classifier.recordings.bag.reader import warn_once
 from hor_classifier.recordings.table.spreadsheet import Sheet, column_key, plain_name
 
 RESERVED = ("label", "recording", "stamp_ns", "frame_id", "x", "y", "z")

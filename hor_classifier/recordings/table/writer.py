@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from operator import itemgetter
 
 import numpy as np
 
-from hor_classifier.detector import Detector
+from hor_classifier.detector import Detector, classify_rows
 from hor_classifier.model import Model
 from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.scored import COLUMNS
@@ -47,13 +46,10 @@ def segment_posteriors(results: Iterable[tuple[int, Result]], model: Model) -> I
 
 def table_posteriors(table: Table, detector: Detector) -> Iterator[str]:
     """A row for each of the table's rows."""
-    # The rows are not one scan, so they are not to be grouped into people.
-    model = replace(detector.model, grouping=None, tracking=None)
-    features = table.select(model.feature_names)
-    rows = Observation(np.zeros(len(features), complex), model.feature_names, features)
-    found = Detector(model, detector.prior).classify(rows).segments
+    model = detector.model
+    log_odds, posteriors = classify_rows(model, table.select(model.feature_names), detector.prior)
     yield _header(*_posterior_names(model))
-    for row in np.column_stack([found.posteriors, found.log_odds]):
+    for row in np.column_stack([posteriors, log_odds]):
         yield _numbers(row.tolist()) + "\n"
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hor_classifier.learning.evaluation.evaluator import classify_rows
+from hor_classifier.detector import classify_rows
 from hor_classifier.learning.report.explanation import Explanation
 from hor_classifier.learning.report.words import FEATURE_WORDS, feature_words
 from hor_classifier.perception.features.extractor import FEATURES
