@@ -16,7 +16,7 @@
     target_frame: ""        # such as odom or base_link; empty needs no transforms
     transform_timeout: 0.2  # seconds for which a scan waits for a late transform
     map_topic: ""           # such as map, to count mapped obstacles against a person
-    map_trust: 3.5          # log-odds against a segment on a mapped obstacle
+    map_trust: 6.0          # log-odds against a segment on a mapped obstacle
 
     robot_radius: 0.8       # metres from the scanner within which a post may be the robot's own
     memory: 6.0             # seconds for which someone out of sight keeps their id
