@@ -218,7 +218,7 @@ class TransformBuffer:
 
         A link's motion is carried on for up to `reach` seconds past its last sample.
         """
-        above_source, above_target = self._ancestors(source), self._ancestors(target)
+        above_source, above_target = self.ancestors(source), self.ancestors(target)
         common = next((frame for frame in above_source if frame in above_target), None)
         if common is None:
             return None
@@ -256,7 +256,7 @@ class TransformBuffer:
         except InputError:
             return None
 
-    def _ancestors(self, frame: str) -> list[str]:
+    def ancestors(self, frame: str) -> list[str]:
         """`frame` and each frame above it, nearest first."""
         frames = [frame_name(frame)]
         while (history := self._histories.get(frames[-1])) and history.parent not in frames:

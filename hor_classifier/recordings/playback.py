@@ -18,7 +18,7 @@ from hor_classifier.perception.observation import Observation
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.scan import Scan
 from hor_classifier.perception.scored import People
-from hor_classifier.perception.transforms import ODOM_FRAME, TransformBuffer
+from hor_classifier.perception.transforms import ODOM_FRAME, TransformBuffer, frame_name
 from hor_classifier.recordings.bag.reader import (
     LASER_SCAN,
     Bag,
@@ -127,14 +127,14 @@ def scans_in(bag: Bag, topic: Topic, recording: Recording) -> Iterator[tuple[int
     """
     buffer, numbers, map_frame = TransformBuffer(), count(), ""
     occupancy: Occupancy | None = None
-    # Many robots have no `odom`, but a frame or a map that the user named should be there.
-    lacks_odometry = recording.odom_frame not in ("", ODOM_FRAME)
-    lacks_map = bool(recording.map_topic)
+    lacks_odometry, lacks_map = bool(recording.odom_frame), bool(recording.map_topic)
+    scanner_frame = ""
     records = bag.records(_converters(bag, topic, recording))
     for source, _, content in _last_among_equals(records, topic):
         if source is topic:
             number = next(numbers)
             if content:
+                scanner_frame = content.frame_id
                 odometry = buffer.odometry(content, recording.odom_frame)
                 pose = buffer.odometry(content, map_frame)
                 on_map = (occupancy, pose) if occupancy and pose else None
@@ -145,9 +145,21 @@ def scans_in(bag: Bag, topic: Topic, recording: Recording) -> Iterator[tuple[int
         else:
             for link in content:
                 buffer.add(link, is_static(source))
-    for lacks, name in [(lacks_odometry, recording.odom_frame), (lacks_map, "the map")]:
-        if lacks:
-            warn_once(f"{bag.path}: no transforms lead from {name} to the scans on {topic.name}")
+    if lacks_odometry:
+        _explain_missing_odometry(bag, topic, recording.odom_frame, buffer.ancestors(scanner_frame))
+    if lacks_map:
+        warn_once(f"{bag.path}: no transforms lead from the map to the scans on {topic.name}")
+
+
+def _explain_missing_odometry(bag: Bag, topic: Topic, wanted: str, above: list[str]) -> None:
+    """Many robots have no odometry, but one that is named or plainly there should not go unused."""
+    problem = f"{bag.path}: no transforms lead from {wanted} to the scans on {topic.name}"
+    if frame_name(wanted) in above:
+        warn_once(f"{problem} at their stamps, or the scanner is tilted")
+    elif likely := [frame for frame in above if ODOM_FRAME in frame.lower()]:
+        warn_once(f"{problem}; try --odom-frame {likely[0]!r:.80}")
+    elif wanted != ODOM_FRAME:
+        warn_once(problem)
 
 
 def _converters(bag: Bag, topic: Topic, recording: Recording) -> dict[Topic, Converter]:

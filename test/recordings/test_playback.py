@@ -49,6 +49,16 @@ def test_only_a_frame_that_the_user_named_is_missed_aloud(bags, caplog):
     assert "no transforms lead from wheel" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("frame", "index", "advice"),
+    [("r1/odom", 0, "try --odom-frame 'r1/odom'"), ("odom", -50, "at their stamps")],
+)
+def test_odometry_that_is_there_and_goes_unused_is_named(bags, caplog, frame, index, advice):
+    bag = bags.write({"/scan": bags.scans(1), "/tf": [bags.tf(index, frame, "laser", 2)]})
+    assert places(bag) == [None]
+    assert advice in caplog.text
+
+
 def test_a_3d_lidar_is_recognised(bags, capsys):
     bag = str(bags.write({"/points": [bags.new("sensor_msgs/PointCloud2")]}))
     for command in ("info", "detect"):
