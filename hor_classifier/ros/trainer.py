@@ -9,7 +9,9 @@ from hor_classifier.errors import InputError
 from hor_classifier.files import check_output
 from hor_classifier.learning.options import TrainingOptions, parse_settings
 from hor_classifier.learning.training import train
-from hor_classifier.perception.settings import Settings, setting
+from hor_classifier.model import SHIPPED
+from hor_classifier.perception.settings import RobotSettings, Settings, setting
+from hor_classifier.perception.transforms import ODOM_FRAME
 from hor_classifier.recordings import files_of, resolve
 from hor_classifier.ros import process
 from hor_classifier.ros.parameters import ConfigurableNode
@@ -25,9 +27,12 @@ class TrainerSettings(Settings):
     inputs: tuple[str, ...] = setting(
         (), "Labelled bags, CSV feature tables, or YAML lists of recordings."
     )
-    backgrounds: tuple[str, ...] = setting((), "Bags with nobody in them.")
+    backgrounds: tuple[str, ...] = setting((), "Bags with nobody but passers-by.")
     output: str = setting("", "The model file to write.")
     scan_topic: str = setting("", "The topic of scans or features, if a bag has several.")
+    odom_frame: str = setting(ODOM_FRAME, "As in classifier_node.")
+    robot_radius: float = setting(DEFAULTS.robot.robot_radius, "As in classifier_node.")
+    memory: float = setting(DEFAULTS.robot.memory, "As in classifier_node.")
     labels: str = setting("", "A topic, a CSV file or another bag. Empty means /labels.")
     label_kind: str = setting("people", "What one label marks: people or legs.")
     region: str = setting(
@@ -56,6 +61,7 @@ class TrainerSettings(Settings):
             seed=self.seed,
             jobs=self.jobs,
             start=self.start or None,
+            robot=RobotSettings(robot_radius=self.robot_radius, memory=self.memory),
         )
 
 
@@ -74,12 +80,14 @@ def _train() -> None:
         given.inputs,
         given.backgrounds,
         scan_topic=given.scan_topic,
+        odom_frame=given.odom_frame,
         labels=given.labels,
         label_kind=given.label_kind,
         region=given.region,
     )
     named = [Path(path).expanduser() for path in given.inputs + given.backgrounds]
-    check_output(output, [*named, *files_of(inputs), *process.parameter_files()])
+    start = [] if given.start in ("", "none", *SHIPPED) else [Path(given.start).expanduser()]
+    check_output(output, [*named, *start, *files_of(inputs), *process.parameter_files()])
     node.get_logger().info(f"training on {', '.join(map(str, inputs))}")
     trained = train(inputs, given.options())
     if process.is_stopping():  # Python swallows an interrupt that lands in a finaliser.

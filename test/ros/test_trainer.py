@@ -1,13 +1,16 @@
 import signal
 import time
+from argparse import ArgumentParser
 
 import pytest
 import yaml
 
 pytest.importorskip("rclpy")
 
-from hor_classifier import cli
+from hor_classifier import Model, cli
+from hor_classifier.cli import train
 from hor_classifier.ros.client import node_process
+from hor_classifier.ros.trainer import TrainerSettings
 
 TRAINER = ("-m", "hor_classifier.ros", "trainer_node")
 
@@ -39,7 +42,11 @@ def test_the_trainer_writes_the_model_that_train_does_and_the_node_runs_it(
 
 @pytest.mark.parametrize(
     ("changes", "reason"),
-    [({"output": ""}, "set the parameter output"), ({"labels": "/absent"}, "/absent")],
+    [
+        ({"output": ""}, "set the parameter output"),
+        ({"labels": "/absent"}, "/absent"),
+        ({"robot_radius": -1.0}, "robot_radius must be"),
+    ],
 )
 def test_a_mistake_gives_status_2_and_no_file(trainer, bag, tmp_path, capfd, changes, reason):
     output = tmp_path / "model.yaml"
@@ -49,6 +56,20 @@ def test_a_mistake_gives_status_2_and_no_file(trainer, bag, tmp_path, capfd, cha
     assert reason in errors
     assert "Traceback" not in errors
     assert not output.exists()
+
+
+def test_the_model_to_adapt_is_not_overwritten(trainer, bag, tmp_path):
+    Model.load().save(start := tmp_path / "model.yaml")
+    before = start.read_bytes()
+    with trainer(inputs=str(bag), start=str(start), output=str(start)) as process:
+        assert process.wait(60) == 2
+    assert start.read_bytes() == before
+
+
+def test_every_flag_of_train_is_a_parameter():
+    train.add_arguments(parser := ArgumentParser())
+    flags = vars(parser.parse_args(["--output", "model.yaml"])).keys() - {"report", "background"}
+    assert flags == vars(TrainerSettings()).keys() - {"backgrounds"}
 
 
 def test_an_interrupted_trainer_does_not_claim_success(trainer, bag, tmp_path, capfd):
