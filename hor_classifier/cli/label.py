@@ -53,7 +53,7 @@ def run(args: Namespace) -> None:
     doubtful = sum(bool(labelling.doubts(number)) for number in labelling.viewpoints)
     print(
         f"Of {len(labelling.viewpoints)} scans, {len(labelling.people)} show a walker "
-        f"({len(ids)} ids in all) and {doubtful} something doubtful."
+        f"(ids in all: {len(ids)}) and {doubtful} something doubtful."
     )
     print("Anyone who never walks is doubtful if shaped like a person, and otherwise furniture.")
     print(f"Check {args.output / 'preview.png'} by eye, then run:")

@@ -75,7 +75,7 @@ def _survey_labels(bag: Bag, scans: Topic, odom_frame: str, found: Survey) -> No
     choice = ["--scan-topic", scans.name] if len(bag.scan_topics()) > 1 else []
     choice += ["--odom-frame", odom_frame] if odom_frame != ODOM_FRAME else []
     source = shlex.join([str(bag.path), *choice])
-    found.commands.append(f"detect {source} --output people.csv")
+    found.commands.append(f"detect {source} --output people.csv --report people.html")
     standard = bag.find(LABELS_TOPIC, *LABEL_TYPES)
     trainable = False
     for topic in [standard] if standard else bag.of_type(*LABEL_TYPES):
@@ -100,7 +100,7 @@ def _survey_labels(bag: Bag, scans: Topic, odom_frame: str, found: Survey) -> No
     elif scans.type == LASER_SCAN and not trainable:
         found.commands += [
             f"label {source} --output labelled  # if people walk in it",
-            f"train --background {source} --output model.yaml  # if nobody is in it",
+            f"train --background {source} --output model.yaml  # if nobody stands about",
         ]
 
 
@@ -147,7 +147,7 @@ class _Scanner:
         yield from (f"{n} scans cannot be used: {why}" for why, n in self._faults.most_common(3))
         steps = np.diff(self._stamps)
         if back := np.count_nonzero(steps < 0):
-            yield f"stamps jump back {back} times, by up to {-steps.min() / 1e9:.3g} s"
+            yield f"stamps jump back by up to {-steps.min() / 1e9:.3g} s, in {back} of the scans"
         if repeats := np.count_nonzero(steps == 0):
             yield f"{repeats} scans repeat the stamp before them, so the bag's clock stands in"
         if gaps := np.count_nonzero(steps > _GAP_PERIODS * self._period()):

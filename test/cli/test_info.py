@@ -18,6 +18,7 @@ def test_a_labelled_bag_is_described_and_the_next_command_runs(tmp_path, capsys,
     assert "hor-classifier train 'my bag'" in text
     assert main(shlex.split(text.split("Next\n")[1].splitlines()[0])[1:]) == 0
     assert (tmp_path / "people.csv").exists()
+    assert (tmp_path / "people.html").exists()
 
 
 def test_faults_are_listed(tmp_path, capsys):
