@@ -43,7 +43,7 @@ def test_a_stored_scan_model_finds_its_person():
     found = [[p.x[i], p.y[i], p.log_odds[i]] for p in people for i in [p.log_odds.argmax()]]
     # Its tracker is replaced, so the person must be where they were, and no less sure to be one.
     found, stored = np.array(found), np.array(EXPECTED["people"])
-    assert_allclose(found[:, :2], stored[:, :2], atol=0.1)
+    assert_allclose(found[:, :2], stored[:, :2], atol=0.03)
     assert (found[:, 2] > 0).sum() >= (stored[:, 2] > 0).sum() > 15
 
 
