@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>hor_classifier</name>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <description>Tell people from furniture in 2D laser scans</description>
   <maintainer email="maintainers@example.org">hor_classifier maintainers</maintainer>
   <license>Apache-2.0</license>

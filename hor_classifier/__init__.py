@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hor_classifier.perception.pose import Pose
     from hor_classifier.perception.scan import Scan
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["Detector", "InputError", "Model", "ModelError", "Observation", "Pose", "Scan"]
 
 _MODULES = {

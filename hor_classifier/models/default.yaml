@@ -115,7 +115,7 @@
           flicker: -17.167
           lost: -17.177
       training:
-        version: "1.0.0"
+        version: "2.0.0"
         inputs: [
           "positive_1.bag",
           "positive_2.bag",

@@ -34,7 +34,7 @@
           lone_leg: -0.335
           overshadowed: -0.705
       training:
-        version: "1.0.0"
+        version: "2.0.0"
         inputs: [
           "positive_1.bag",
           "positive_2.bag",

@@ -57,7 +57,7 @@
           lone_leg: -0.399
           overshadowed: -0.349
       training:
-        version: "1.0.0"
+        version: "2.0.0"
         inputs: [
           "positive_1.bag",
           "positive_2.bag",

@@ -5,7 +5,7 @@ from hor_classifier.perception.tracking.likelihood import Claim, Likelihood, Opt
 from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.perception.tracking.track import Track
 
-ROUNDS = 2
+ROUNDS = 2  # of choosing again, which bounds the work in a crowd
 IMPOSSIBLE = -1e9
 
 
@@ -53,7 +53,7 @@ class Association:
         worth = option.gain
         for rival in claim.rivals:
             if rival.held is not None:
-                if rival.held.signature & option.signature:
+                if option.shares_a_part(rival.held):
                     return IMPOSSIBLE
                 # Two lone legs a stride apart are more likely one person's than two people's.
                 space = self._personal_space + self._stride_space * option.lone * rival.held.lone

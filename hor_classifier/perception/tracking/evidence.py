@@ -168,5 +168,6 @@ def _spread(body: Body) -> float:
         offset = part.position - body.position
         length += part.width
         first += offset * part.width
+        # A uniform bar of width w has the variance w² / 12.
         second += (abs(offset) ** 2 + part.width**2 / 12) * part.width
     return math.sqrt(max(second / length - (abs(first) / length) ** 2, 0.0))

@@ -64,5 +64,6 @@ class Existence:
         # Whoever is missed beside a shadow is most likely in it, and stays there.
         view.unobstructed = 1 - view.hidden - outside
         view.visibility = chance * view.unobstructed**2
+        # Half a shadow is enough to hide in.
         view.hidden = min(2 * view.hidden, 1 - outside)
         return view

@@ -12,6 +12,7 @@ from hor_classifier.perception.pose import Pose
 HANDOVER = 1.0  # s: a scanner silent for this long hands over to the next one heard
 CLEARER = 0.5  # and so does one whose view of its own motion is this much less sure
 BLIND = 0.5  # confidence below which a fixed frame is believed over the scan matcher
+STILL = 1e-6  # m or rad: a mount that is interpolated from /tf differs by rounding alone
 TRAIL = 32  # poses, which is over half a second at 40 Hz
 MIN_SPAN = 0.02  # s: stamps closer than this came in a burst, and give no speed
 
@@ -50,7 +51,9 @@ class Ground:
             here = self._interpolate(time) if gap <= 2 * HANDOVER else last_pose
             self._anchor = here.compose(frame.inverse())
         # A frame in which the scanner moves is a fixed one, and knows better than a blind matcher.
-        elif mount != self._mount:
+        elif (
+            abs(mount.position - self._mount.position) + abs(mount.turn - self._mount.turn) > STILL
+        ):
             self._is_fixed = True
             if confidence < BLIND:
                 self._anchor = last_pose.compose(frame.inverse())

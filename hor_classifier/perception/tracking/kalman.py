@@ -7,6 +7,7 @@ is not expected to walk on for ever.
 import math
 
 from hor_classifier.perception import geometry
+from hor_classifier.perception.clock import MIN_STEP
 from hor_classifier.perception.leg_pairing import Body
 from hor_classifier.perception.tracking.settings import Tracking
 
@@ -17,7 +18,7 @@ ONE_LEG, WHOLE_BODY = 0.15, 0.3  # m across
 INDEPENDENT_AFTER = 0.1  # s
 STEADY, ON_COURSE = 0.25, 0.06  # the share of people who keep to their course, and its m²
 HALF_STEP = 0.2  # s
-SHORTEST_STEP = 0.01  # s: what a sighting counts for when time has not advanced
+SHORTEST_STEP = MIN_STEP  # as a C number
 
 
 class Noise:

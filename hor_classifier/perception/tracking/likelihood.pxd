@@ -21,6 +21,8 @@ cdef class Option:
 
     @cython.locals(bit=size_t)
     cdef add(self, Part part)
+    @cython.locals(part=Part, taken=Part)
+    cdef bint shares_a_part(self, Option other)
     cdef Body body(self)
 
 @cython.final

@@ -30,13 +30,21 @@ class Option:
         self.centre = self.place = 0j  # of the parts, and of the track if it takes them
         self.span = self.gain = 0.0
         self.lone = 0.0  # 0 to 1: it is one leg, where the other would have shown
-        self.signature = 0  # a bit for each part; those that share one lie far apart in the scan
+        self.signature = 0  # a bit for each part, to tell most options apart at once
 
     def add(self, part: Part | None) -> None:
         if part is not None:
             self.parts.append(part)
             bit = 1
             self.signature |= bit << (part.rank & 63)
+
+    def shares_a_part(self, other: "Option") -> bool:
+        if self.signature & other.signature:
+            for part in self.parts:
+                for taken in other.parts:
+                    if part is taken:
+                        return True
+        return False
 
     def body(self) -> Body:
         body = Body(self.parts)

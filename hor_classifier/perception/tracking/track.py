@@ -9,7 +9,7 @@ from hor_classifier.perception.tracking.existence import View
 from hor_classifier.perception.tracking.kalman import KalmanFilter
 
 HEADING_SPEED = 0.35  # m/s: at a crawl, the direction of travel is noise
-NEAR = 0.5  # m
+NEAR = 0.5  # m: a report further than this from a person is of no use
 SUREST = 50.0  # log-odds: keeps the exponential finite
 
 

@@ -15,7 +15,7 @@ from hor_classifier.perception.tracking.track cimport Track
 
 cdef double SHORTEST_STEP, FIRST_STEP, FIRST_JUMP, NUDGED, MAP_BEGUN, MAP_FILLED, GROUNDED
 cdef double FRAGMENT, WALKER, OVERLAP, HALF_STRIDE, HYSTERESIS, HOPELESS
-cdef double YOUNG, OVERLOOKED, FORGOTTEN, BRIEFLY
+cdef double EVEN, INSIDE, YOUNG, OVERLOOKED, FORGOTTEN, BRIEFLY
 
 @cython.final
 cdef class Tracker:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from hor_classifier.perception import geometry
+from hor_classifier.perception.clock import MIN_STEP
 from hor_classifier.perception.leg_pairing import LegPairing, Part, Scorecard
 from hor_classifier.perception.pose import Pose
 from hor_classifier.perception.range_image import RangeImage
@@ -18,7 +19,7 @@ from hor_classifier.perception.tracking.static_map import StaticMap
 from hor_classifier.perception.tracking.track import Track
 
 MAX_TRACKS = 500  # the likeliest are kept, which bounds the work of association
-SHORTEST_STEP = 0.01  # s: what a scan counts for when time has not advanced
+SHORTEST_STEP = MIN_STEP  # as a C number
 FIRST_STEP, FIRST_JUMP = 0.1, 0.1  # s, m: what a first sighting counts for
 NUDGED = 0.05  # m, and rad: a robot that moves further is no longer parked
 MAP_BEGUN, MAP_FILLED = 0.7, 1.7  # s of being parked
@@ -26,6 +27,8 @@ GROUNDED = 0.5  # the confidence in its own motion without which a robot cannot 
 FRAGMENT = 0.3  # m: what is left over this close to a person is their hand, hem or bag
 WALKER = 0.3  # of belief times having walked
 OVERLAP = 0.35  # s: for which a track may have run beside the one that it succeeds
+EVEN = 0.5  # the belief above which a track counts as a person
+INSIDE = 0.5  # of someone's elbow room, which their body fills
 YOUNG = 1.0  # s
 HALF_STRIDE = 0.3  # m by which two tracks of one person may differ
 OVERLOOKED = 0.1  # the chance that someone is there after all, when their place seemed empty
@@ -119,7 +122,7 @@ class Tracker:
             if track.body is None:
                 # Nobody can hide where someone else stands.
                 view, to_seen = track.view, self._to_seen(track.kalman.position)
-                self._existence.expose(view, geometry.ramp(to_seen / self._elbow_room, 1, 0.5))
+                self._existence.expose(view, geometry.ramp(to_seen / self._elbow_room, 1, INSIDE))
                 track.existence = self._existence.after_a_miss(track.existence, view.visibility, dt)
                 track.evidence.add_miss(view, dt)
 
@@ -140,17 +143,17 @@ class Tracker:
                 started += 1
 
     def _to_seen(self, place: complex) -> float:
-        """The distance to the nearest person in this scan."""
-        nearest = 1e9
+        """The distance to the nearest person in this scan, or their elbow room if that is less."""
+        nearest = self._elbow_room
         for other in self.tracks:
-            if other.body is not None and other.belief > 0.5:
+            if other.body is not None and other.belief > EVEN:
                 nearest = min(nearest, abs(other.kalman.position - place))
         return nearest
 
     def _judge(self) -> None:
         for track in self.tracks:
             track.judge(self.card)
-            if track.belief > 0.5 and not track.was_believed:
+            if track.belief > EVEN and not track.was_believed:
                 track.was_believed = True
                 self._recognise(track)
 

@@ -34,3 +34,13 @@ def test_stamps_in_a_burst_give_no_wild_speed():
     locate(ground, "front", 1.0, 0.0)
     locate(ground, "front", 1.0001, 0.02)
     assert locate(ground, "rear", 1.05, 0.0) < 0.1
+
+
+def test_a_mount_that_differs_by_rounding_is_no_fixed_frame():
+    ground = Ground()
+    for step in range(5):
+        seen = Observation(np.zeros(0), (), np.zeros((0, 0)), odometry=Odometry(Pose(), 0.3))
+        ground.locate(seen, "front", step / 10, Pose(0.3, 0, 0.7 + step * 1e-16))
+    assert ground.confidence == 0.3
+    ground.locate(seen, "front", 0.5, Pose(0.35, 0, 0.7))
+    assert ground.confidence == 1

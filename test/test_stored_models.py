@@ -1,8 +1,8 @@
-"""Files of format 1 must keep their meaning. Never write the stored ones again."""
+"""Files of each released format must keep their meaning. Never write the stored ones again."""
 
 import json
 import re
-from dataclasses import fields
+from dataclasses import astuple, fields
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +14,15 @@ from hor_classifier.classifiers import names
 from hor_classifier.classifiers.plug_in import installed
 
 FOLDER = Path(__file__).with_name("format_1")
+FOLDER_2 = FOLDER.with_name("format_2")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 DOCS = Path(__file__).parents[1] / "docs"
 
 
 @pytest.mark.parametrize("name", EXPECTED["posteriors"])
-def test_a_stored_model_gives_its_posteriors(name):
-    model, X = Model.load(FOLDER / f"{name}.yaml"), np.array(EXPECTED["features"])
+@pytest.mark.parametrize("folder", [FOLDER, FOLDER_2], ids=["format 1", "format 2"])
+def test_a_stored_model_gives_its_posteriors(folder, name):
+    model, X = Model.load(folder / f"{name}.yaml"), np.array(EXPECTED["features"])
     assert_allclose(model.posteriors(X, model.log_odds(X)), EXPECTED["posteriors"][name], atol=1e-9)
 
 
@@ -37,18 +39,40 @@ def two_legs_walking():
         yield Scan(ranges, np.radians(-135), np.radians(0.5), stamp_ns=10**9 + step * 10**8)
 
 
-def test_a_stored_scan_model_finds_its_person():
-    detector = Detector.load(FOLDER / "scans.yaml")
+def likeliest_people(folder):
+    detector = Detector.load(folder / "scans.yaml")
     people = [detector.detect(scan).people for scan in two_legs_walking()]
-    found = [[p.x[i], p.y[i], p.log_odds[i]] for p in people for i in [p.log_odds.argmax()]]
+    return [[p.x[i], p.y[i], p.log_odds[i]] for p in people for i in [p.log_odds.argmax()]]
+
+
+def test_a_format_2_scan_model_gives_its_people():
+    stored = json.loads((FOLDER_2 / "people.json").read_text())
+    assert_allclose(likeliest_people(FOLDER_2), stored, atol=0.01)
+
+
+def test_format_1_keeps_the_settings_that_still_have_a_meaning(tmp_path):
+    text = (FOLDER / "scans.yaml").read_text()
+    edited = re.sub(r"max_unseen: .*", "max_unseen: 0.7", text)
+    (tmp_path / "model.yaml").write_text(edited)
+    model = Model.load(tmp_path / "model.yaml")
+    stored = re.search(r"max_span: .*\s+weights: (.*)", text)[1]
+    assert list(astuple(model.grouping.weights)) == json.loads(stored)
+    assert model.tracking.max_unseen == 0.7
+    model.save(tmp_path / "again.yaml")
+    assert Model.load(tmp_path / "again.yaml").tracking == model.tracking
+
+
+def test_a_stored_scan_model_finds_its_person():
+    found = likeliest_people(FOLDER)
     # Its tracker is replaced, so the person must be where they were, and no less sure to be one.
     found, stored = np.array(found), np.array(EXPECTED["people"])
     assert_allclose(found[:, :2], stored[:, :2], atol=0.03)
     assert (found[:, 2] > 0).sum() >= (stored[:, 2] > 0).sum() > 15
 
 
-def test_every_classifier_is_stored():
-    stored = {Model.load(path).classifier_name for path in FOLDER.glob("*.yaml")}
+@pytest.mark.parametrize("folder", [FOLDER, FOLDER_2], ids=["format 1", "format 2"])
+def test_every_classifier_is_stored(folder):
+    stored = {Model.load(path).classifier_name for path in folder.glob("*.yaml")}
     assert stored == set(names()) - installed().keys()
 
 
