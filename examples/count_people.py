@@ -8,6 +8,7 @@ Left and right are as seen along the line. On a robot that moves, set `target_fr
 from contextlib import suppress
 
 import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
@@ -20,7 +21,8 @@ MAX_PEOPLE = 1000  # whose last side is remembered
 class Counter(Node):
     def __init__(self) -> None:
         super().__init__("count_people")
-        x1, y1, x2, y2 = self.declare_parameter("line", [2.0, -1.0, 2.0, 1.0]).value
+        any_numbers = ParameterDescriptor(dynamic_typing=True)  # Whole ones too.
+        x1, y1, x2, y2 = self.declare_parameter("line", [2.0, -1.0, 2.0, 1.0], any_numbers).value
         self.start, self.span = complex(x1, y1), complex(x2 - x1, y2 - y1)
         self.last: dict[int, complex] = {}  # where each id last stood clear of the line
         self.to_left = self.to_right = 0
