@@ -61,8 +61,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def invocation() -> str:
     """How to begin a suggested command. After `make demo`, the program is not on the PATH."""
-    is_off_path = Path(sys.argv[0]).name == PROGRAM and not shutil.which(PROGRAM)
-    return shlex.quote(sys.argv[0]) if is_off_path else PROGRAM
+    started = Path(sys.argv[0])
+    if shutil.which(PROGRAM):
+        return PROGRAM
+    if started.match("hor_classifier/__main__.py"):
+        return shlex.join([sys.executable, "-m", "hor_classifier"])
+    return shlex.quote(sys.argv[0]) if started.name == PROGRAM else PROGRAM
 
 
 def printable(text: str) -> str:

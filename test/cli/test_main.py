@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 
@@ -35,3 +36,5 @@ def test_suggested_commands_run_where_the_program_is_not_on_the_path(monkeypatch
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(sys, "argv", ["my env/bin/hor-classifier"])
     assert invocation() == "'my env/bin/hor-classifier'"
+    monkeypatch.setattr(sys, "argv", ["site-packages/hor_classifier/__main__.py"])
+    assert shlex.split(invocation()) == [sys.executable, "-m", "hor_classifier"]
