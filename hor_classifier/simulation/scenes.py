@@ -128,7 +128,7 @@ def crowd_scene(
     return scene.film(rng, people, round(seconds * scanner.rate))
 
 
-def cafe_scene(seed: int = 6, seconds: float = 20.0) -> Iterator[Frame]:
+def cafe_scene(seed: int = 0, seconds: float = 20.0) -> Iterator[Frame]:
     """Four people among the tables, chairs and bins of a café, seen from a parked robot."""
     chair = four_legs(0.42, 0.42, post(0.02))
     table = [four_legs(0.8, 1.2, box(0.06, 0.06)), chair + 0.8, chair - 0.8]
