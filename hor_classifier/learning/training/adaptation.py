@@ -32,7 +32,8 @@ L2 = 10.0  # holds each curve near the start's
 # A second of the user's scans weighs at most as much as this many simulated scans.
 WEIGHT_OF_A_SECOND = 200.0
 # The share of its belief in simulated people that the start may lose, or give to other things.
-MAX_HARM = 0.05
+# That keeps the loss of F1 in other buildings under two points.
+MAX_HARM = 0.04
 HALF_TRUST = 5.0  # seconds of scans that earn half of that allowance
 _NEXT_TO_NOTHING = 0.01
 _ROWS = 6000  # of the user's, and of simulated ones
