@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -10,6 +11,9 @@ ROOT = Path(__file__).resolve().parents[1]
 IS_BUILT_IN_PLACE = any(ROOT.glob("hor_classifier/_build_record.*"))
 if not IS_BUILT_IN_PLACE and "HOR_CLASSIFIER_UNCOMPILED" not in os.environ:
     sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() != ROOT]
+
+# A shell's background job ignores Ctrl-C, and so would each program that a test ends with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,6 +1,8 @@
 import re
+import shlex
 from dataclasses import replace
 from importlib.util import find_spec
+from shutil import which
 from subprocess import run
 from sys import executable
 
@@ -9,9 +11,11 @@ from hor_classifier.cli import demo
 from hor_classifier.recordings import Frame, write_bag
 from hor_classifier.simulation.scenes import simulate
 
+MODULE = [executable, "-m", "hor_classifier"]
+
 
 def run_demo(*arguments):
-    command = [executable, "-m", "hor_classifier", "demo", *arguments]
+    command = [*MODULE, "demo", *arguments]
     done = run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert ("ROS is not available" in done.stdout) == (find_spec("rclpy") is None)
@@ -37,7 +41,8 @@ def test_an_unlabelled_bag_gives_the_same_with_and_without_ros(tmp_path, monkeyp
     write_bag(bag := tmp_path / "my bag", frames)
     output = run_demo(bag, "--output", tmp_path / "demo")
     assert f"{len(frames) - 1} scans answered" in output
-    assert f"hor-classifier label '{bag}' --output labelled" in output
+    program = ["hor-classifier"] if which("hor-classifier") else MODULE
+    assert shlex.join([*program, "label", str(bag), "--output", "labelled"]) in output
     assert "People in my bag" in (tmp_path / "demo" / "report.html").read_text()
 
     monkeypatch.setattr(demo, "find_spec", lambda name: None)

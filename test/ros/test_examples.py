@@ -100,8 +100,10 @@ def test_the_counter_counts_each_crossing_of_the_line(start_node, replay, walker
 
 def test_the_counter_takes_a_line_in_whole_numbers(start_node):
     node = start_node()
-    with example(node, "count_people.py", "-p", "line:=[2, -1, 2, 1]"):
+    node.diagnose()
+    with example(node, "count_people.py", "-p", "line:=[2, -1, 2, 1]") as counter:
         await_subscribers(node, 1)
+        assert counter.poll() is None
 
 
 def test_the_nav2_snippet_only_adds_to_the_defaults():

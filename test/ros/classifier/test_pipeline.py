@@ -160,8 +160,11 @@ def test_features_are_matched_by_name_in_any_layout(start_node, scans, expect, a
 
     node = start_node(input="features", model_file="single_scan")
     heard, publisher = node.listen("posteriors"), node.publisher("features", PointCloud2)
-    for unusable in lacking, cut, PointCloud2():
-        publisher.publish(unusable)
+    publisher.publish(lacking)
+    # Only the first rejection of a burst is logged.
+    node.client.wait(lambda: "rejected" in node.log, "the rejection")
+    for malformed in cut, PointCloud2():
+        publisher.publish(malformed)
     assert_posteriors([node.client.ask(publisher, usable, heard)], [result])
     assert node.diagnose()["rejected"] == "3"
     assert cloud.dtype.names[-1] in node.log
