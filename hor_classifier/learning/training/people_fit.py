@@ -19,6 +19,7 @@ from hor_classifier.learning.dataset.labels import match_people
 from hor_classifier.learning.dataset.streams import Stream
 from hor_classifier.learning.dataset.synthetic import NON_PERSON_WEIGHT, STANDING_WEIGHT
 from hor_classifier.learning.parallel import run_all
+from hor_classifier.learning.training.shares import held_to_shares
 from hor_classifier.model import Model
 from hor_classifier.perception.scored import People
 from hor_classifier.perception.settings import BodyWeights
@@ -32,7 +33,6 @@ STIFFNESS = 5.0  # holds the weights near their start where examples are few
 # Shares of the weight beside simulated candidates. Without real backgrounds, the score would take
 # real clutter for people.
 REAL_SHARES = {"labelled": 0.25, "background": 0.25}
-MAX_REAL_WEIGHT = 15.0  # of one real candidate, against one simulated
 
 Weights = TypeVar("Weights", BodyWeights, TrackWeights)
 
@@ -113,10 +113,7 @@ def _balanced(parts: Sequence[_Candidates]) -> Floats:
     totals: Counter[str] = Counter()
     for part in parts:
         totals[part.kind] += len(part.cues)
-    whole = totals["simulated"] / (1 - sum(REAL_SHARES.get(kind, 0) for kind in totals))
-    factors = {
-        kind: min(share * whole / totals[kind], MAX_REAL_WEIGHT)
-        for kind, share in REAL_SHARES.items()
-        if whole and totals[kind]
-    }
+    simulated = totals.pop("simulated", 0)
+    held = held_to_shares(totals, simulated, REAL_SHARES)
+    factors = {kind: total / totals[kind] for kind, total in held.items() if total}
     return np.concatenate([np.full(len(part.cues), factors.get(part.kind, 1.0)) for part in parts])

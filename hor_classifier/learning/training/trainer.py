@@ -35,6 +35,7 @@ from hor_classifier.learning.training.fitting import (
     positive_class,
 )
 from hor_classifier.learning.training.people_fit import fit_people_stages
+from hor_classifier.learning.training.shares import held_to_shares
 from hor_classifier.learning.training.trained import Method, Trained
 from hor_classifier.learning.training.verdict import HeldOut, Verdict, judge
 from hor_classifier.model import Model
@@ -44,8 +45,7 @@ from hor_classifier.perception.tracking.settings import Tracking
 from hor_classifier.recordings import Recording
 
 # Shares of the weight beside simulated examples, so that hours of empty corridor drown nobody.
-LABELLED_SHARE, BACKGROUND_SHARE = 0.3, 0.15
-MAX_REAL_WEIGHT = 15.0  # of one real row, against one simulated
+REAL_SHARES = {"labelled": 0.3, "background": 0.15}
 # Tracks need longer scenes than segments do, and make do with this share of the clips.
 TRACK_SECONDS, TRACK_CLIPS = 20.0, 0.1
 TEST_CLIPS = 12  # of held-out scans that get simulated people
@@ -119,12 +119,10 @@ def blend(real: Examples, simulated: Examples | None, seed: int) -> Examples:
         is_standing = is_still & (simulated.labels == PERSON)
         simulated = simulated.weighted(np.where(is_standing, STANDING_WEIGHT, 1))
     has_people = np.isin(real.recording, real.recording[real.labels == PERSON])
-    kinds = (real[has_people], LABELLED_SHARE), (real[~has_people], BACKGROUND_SHARE)
-    total = simulated.weights.sum() / (1 - sum(share for rows, share in kinds if len(rows)))
-    parts = [
-        rows.weighing(min(share * total, MAX_REAL_WEIGHT * rows.weights.sum()))
-        for rows, share in kinds
-    ]
+    kinds = {"labelled": real[has_people], "background": real[~has_people]}
+    totals = {kind: rows.weights.sum() for kind, rows in kinds.items() if len(rows)}
+    held = held_to_shares(totals, simulated.weights.sum(), REAL_SHARES)
+    parts = [rows.weighing(held.get(kind, 0.0)) for kind, rows in kinds.items()]
     return thin(Examples.join([*parts, simulated]), seed=seed)
 
 
