@@ -58,8 +58,9 @@ class Publishers:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._publishers = []
+        available = available_outputs()
         for output in OUTPUTS:
-            if output in available_outputs():
+            if output in available:
                 publisher = advertise(node, output.message_type, output.topic, DEPTH)
                 self._publishers.append((output, publisher))
             else:
